@@ -1,0 +1,1 @@
+"""Contract review for M&A due diligence."""
