@@ -21,6 +21,8 @@ class Field(Struct, frozen=True, kw_only=True, omit_defaults=True):
     evidence: tuple[str, ...] = ()
     """The topics whose passages hold a question's or a fact's evidence."""
     value: ValueType = "text"
+    phrases: tuple[str, ...] = ()
+    """A sentence that holds one of these is never less than possible for this topic."""
 
     @property
     def key(self) -> tuple[str, str]:
