@@ -1,0 +1,76 @@
+"""From a file's bytes to its reading, whatever the format."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from finecomb.document import Page, Reading
+from finecomb.reading import limits
+from finecomb.reading.formats import NOT_REVIEWED, identify
+from finecomb.reading.limits import WAITING, Refusal, refused
+
+
+def read(data: bytes, *, passwords: Sequence[str] = (), ocr: bool = True) -> Reading:
+    """Read one file. Bad input never raises: the status and the problem say what went wrong.
+
+    With `ocr=False` it is quick, and scanned pages are left for `read_scans` and `merge_scans`.
+    """
+    format = "unknown"
+    try:
+        limits.check(len(data), limits.MAX_BYTES, "bytes")
+        format = identify(data)
+        reading = _read_format(format, data, passwords)
+        limits.check_characters(sum(len(page.text) for page in reading.pages))
+    except ImportError:
+        raise  # A broken install is no fault of the file's.
+    except Exception as error:
+        return refused(format, error)
+    numbers = waiting_scans(reading)
+    if numbers and not ocr:
+        return reading
+    return merge_scans(reading, read_scans(data, numbers, passwords=passwords) if numbers else {})
+
+
+def waiting_scans(reading: Reading) -> list[int]:
+    """The pages, counted from 1, that still need OCR."""
+    return [number for number, page in enumerate(reading.pages, 1) if page.problem == WAITING]
+
+
+def read_scans(data: bytes, numbers: Sequence[int], *, passwords: Sequence[str] = ()) -> dict[int, Page]:
+    """OCR some of the waiting pages. Any process may take any of them."""
+    return {}
+
+
+def merge_scans(reading: Reading, scans: Mapping[int, Page]) -> Reading:
+    """The finished reading. A waiting page that `scans` lacks is reported as lost."""
+    pages = tuple(scans.get(number, page) for number, page in enumerate(reading.pages, 1))
+    problems = [reading.problem] if reading.problem else []
+    lost: dict[str, list[int]] = {}
+    for number, page in enumerate(pages, 1):
+        if page.problem:
+            lost.setdefault(page.problem, []).append(number)
+    problems += [f"Page {_ranges(numbers)} could not be read: {why}." for why, numbers in lost.items()]
+    if not any(page.text and not page.text.isspace() for page in pages):
+        problem = " ".join(problems) or "No text was found in the file."
+        return replace(reading, pages=(), status="unreadable", problem=problem)
+    return replace(reading, pages=pages, status="partial" if problems else "read", problem=" ".join(problems) or None)
+
+
+def _ranges(numbers: list[int]) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def _read_format(format: str, data: bytes, passwords: Sequence[str]) -> Reading:
+    if format == "pdf":
+        import pypdfium2
+
+        pages = [p.get_textpage().get_text_range() for p in pypdfium2.PdfDocument(data)]
+        texts = [t.replace("\r\n", "\n").replace("\ufffe", "-\n").replace("\f", " ") for t in pages]
+        return Reading(format="pdf", pages=tuple(map(Page, texts)), paged=True)
+    if format in ("text", "markdown"):
+        from finecomb.reading.plain import read_text
+
+        return read_text(data)
+    raise Refusal(NOT_REVIEWED.get(format, NOT_REVIEWED["unknown"]), status="not-reviewed")
