@@ -1,0 +1,212 @@
+"""Legal sentence splitting, with exact offsets.
+
+Punctuation and wording decide wherever they can, and white space only where they cannot, so that a contract
+splits alike as a PDF, a Word file and plain text.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from finecomb.document import Span
+from finecomb.text.headings import OPENERS, SMALL_WORDS, heading_of, run_in_end
+from finecomb.text.markers import ATTACHMENT_WORDS, ITEM, MARKER
+
+LONG = 600
+"""A sentence of more characters is split at its list items."""
+LONGEST = 1500
+"""No sentence has more characters, whatever its punctuation."""
+
+# These lead on to a name or a number, so they never end a sentence.
+_LEADING = frozenset(
+    "mr mrs ms dr messrs prof hon st mt ft e.g i.e eg ie viz cf v vs sec secs art arts para paras sch "  # noqa: SIM905
+    "cl attn pp approx reg regs treas rev proc pub stat ste tel ext fig vol".split()
+)
+# These may end one, if the next word opens another.
+_TRAILING = frozenset(
+    "inc ltd co corp llc llp plc pty pte bros jr sr esq etc al seq no nos jan feb mar apr jun jul aug sep "  # noqa: SIM905
+    "sept oct nov dec ave blvd rd dept div govt intl mfg assn cal civ del gen ann bus supp fed".split()
+)
+_BULLETS = "•·▪●◦■□§*\uf0b7\uf0a7"
+_STOP = re.compile(r"\.[\"”’')\]]*+\s++(?=[^a-z,;:)]|[a-z]{1,4}[.)]\s)")
+_OTHER_STOP = re.compile(r"[?!。][\"”’')\]]*+\s*+(?=[^a-z,;:)])")
+_OPENER = re.compile(rf"(?:{OPENERS}|WHEREAS|NOW|Whereas|THE|THIS|IN|EACH|NEITHER|EXCEPT)\b(?!\.)|[\"“][A-Z]")
+_SUBJECT = re.compile(r"(?:[A-Z][\w-]+\s+){1,2}(?:shall|will|may|must|agrees|hereby)\b")
+_INITIALS = re.compile(r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]|[A-Z]")
+_CITING_WORDS = rf"(?:sub-?)?(?:section|clause|paragraph|article|part|item|{ATTACHMENT_WORDS})s?"
+_CITING = re.compile(rf"(?i:{_CITING_WORDS}|§+)")
+_DANGLING = frozenset(SMALL_WORDS.split("|")) | {"such", "any", "said", "through", "&", "including", "see"}
+_SPACE = re.compile(r"[\s:–—.-]*")
+_INLINE_NUMBER = re.compile(r"\.(?<=\d\.)(?:\d{1,2}(?:\.\d{1,2})*+\.?)?\s++(?=[\"“(]?[A-Z])")
+_AFTER_COLON = re.compile(r":\s++")
+_CAPITAL = re.compile(r"\s*[\"“]?[A-Z]")
+_RECITAL = re.compile(r"W(?:HEREAS|hereas)\b")
+_FORMULA = re.compile(r"N(?:OW,?\s+THEREFORE|ow,?\s+[Tt]herefore)")
+_DEFINITION = re.compile(r"[\"“][A-Z][^\"“”]{0,60}[\"”]\s+(?:means|shall\s+(?:mean|have)|has\s+the)")
+_LIST_ITEM = re.compile(
+    rf"[:;,](?:\s+(?:and/or|and|or))?\s++(?=(?:{ITEM}|(?:[a-z]|[ivx]+|\d\d?)\)|\d+(?:\.\d+)+\.?\s+[a-z]|[{_BULLETS}])\s)"
+)
+_LAST_RESORTS = [re.compile(pattern) for pattern in (r"[;:]\s+", r"\n\s*", r",\s+", r"\s+")]
+
+
+def split_sentences(text: str, paragraphs: Sequence[int]) -> list[Span]:
+    """The sentences of a text, given the starts of its paragraphs. They hold all of it but white space."""
+    starts = {*_after_stops(text), *_at_openings(text)}
+    starts.update(start for start in paragraphs if _opens_paragraph(text, start))
+    return [piece for span in _with_numbers(text, sorted(starts)) for piece in shorten(text, *span)]
+
+
+def after_markers(text: str, start: int, end: int) -> int:
+    """Where the words begin, past the numbers that open a sentence."""
+    while found := MARKER.match(text, start, end):
+        gap = _SPACE.match(text, found.end(), end)
+        start = gap.end() if gap else found.end()
+    return start
+
+
+def trimmed(text: str, start: int, end: int) -> Span:
+    """A range less the white space at its ends."""
+    words = text[start:end].lstrip()
+    return Span(end - len(words), end - len(words) + len(words.rstrip()))
+
+
+def _word_before(text: str, offset: int) -> str:
+    words = text[max(offset - 80, 0) : offset].rsplit(None, 1)
+    return words[-1] if words else ""
+
+
+def _after_stops(text: str) -> Iterator[int]:
+    for found in _STOP.finditer(text):
+        stop, start = found.span()
+        word = _word_before(text, stop).lstrip("(\"“[")
+        lower = word.lower()
+        if lower in _LEADING or text[start] == ".":
+            continue
+        if lower in _TRAILING or (len(word) < 8 and _INITIALS.fullmatch(word)):
+            if not _follows_abbreviation(text, stop, word, start):
+                continue
+        elif text[start] == "(" and not (text[start + 1 : start + 2].isupper() or MARKER.match(text, start)):
+            continue
+        yield start
+    if "?" in text or "!" in text or "。" in text:
+        yield from (found.end() for found in _OTHER_STOP.finditer(text))
+
+
+def _follows_abbreviation(text: str, stop: int, word: str, start: int) -> bool:
+    """Whether a new sentence starts after an abbreviation or an initial."""
+    if word.lower() in ("no", "nos"):
+        return False
+    if len(word) == 1 and _CITING.fullmatch(_word_before(text, stop - 1)):
+        return True
+    if _OPENER.match(text, start) or (len(word) > 1 and _SUBJECT.match(text, start) and word != "U.S"):
+        return True
+    marker = MARKER.match(text, start)
+    return bool(marker and len(marker[0]) > 1 and not marker[0].isdigit() and len(word) > 1 and _CAPITAL.match(text, marker.end()))
+
+
+def _at_openings(text: str) -> Iterator[int]:
+    """Starts that no full stop comes before: section numbers, recitals, and sentences after a colon."""
+    for found in _INLINE_NUMBER.finditer(text):
+        number = _word_before(text, found.start())
+        start = found.start() - len(number)
+        if not number.isdigit():
+            continue
+        before = _word_before(text, start)
+        if _CITING.fullmatch(before):
+            start = text.rindex(before, 0, start)
+            if not (before[0].isupper() and _heads_text(text, start, found.end())):
+                continue
+        elif not _heads_text(text, start, found.end()):
+            continue
+        yield start
+    for found in _AFTER_COLON.finditer(text):
+        start = found.end()
+        marker = MARKER.match(text, start)
+        if marker and not marker[0].isdigit() and _CAPITAL.match(text, marker.end()):
+            yield start
+        elif _DEFINITION.match(text, start):
+            yield start
+    for pattern in (_RECITAL, _FORMULA):
+        yield from (found.start() for found in pattern.finditer(text))
+
+
+def _heads_text(text: str, start: int, words: int) -> bool:
+    """Whether the number at `start` opens a section, and is not cited or counted by the words before it."""
+    before = _word_before(text, start)
+    if before in ("and", "or"):
+        return _word_before(text, text.rindex(before, 0, start)).endswith(";")
+    if before.endswith(";"):
+        return True
+    if not before or before.lower() in _DANGLING or _CITING.fullmatch(before) or before[-1] in ",.":
+        return False
+    dotted = "." in text[start:words].rstrip(". \n")
+    if dotted and before[0].isupper() and before.lower() not in ("version", "release", "rule"):
+        return True
+    return text[start - 1] == "\n" and dotted or (before.isupper() and len(before) > 4)
+
+
+def _opens_paragraph(text: str, start: int) -> bool:
+    """Whether a paragraph starts a sentence, and does not just carry one on."""
+    before = _word_before(text, start)
+    if before.endswith("."):
+        return not text[start].islower() and before[:-1].lower() not in _LEADING
+    if marker := MARKER.match(text, start):
+        if _CITING.fullmatch(before) and before.istitle():
+            return False
+        if before in _DANGLING and before not in ("and", "or"):
+            return False
+        return bool(_CAPITAL.match(text, after_markers(text, marker.start(), len(text)))) or marker.lastgroup != "item" and not before.endswith((",", ";", ":", "and", "or"))
+    if text[start].islower() or text[start] == "(":
+        return False
+    return not (before.endswith(",") or before in _DANGLING)
+
+
+def _with_numbers(text: str, starts: list[int]) -> Iterator[Span]:
+    """The spans between the starts, with each number joined to what follows and each heading set apart."""
+    held = None
+    for start, following in pairwise([0, *starts, len(text)]):
+        start, end = trimmed(text, start, following)
+        if start == end:
+            continue
+        words = after_markers(text, start, end)
+        numbered = words > start or held is not None
+        if held is not None:
+            if words > start and not text.startswith("(", start):
+                yield held
+            else:
+                start = held.start
+            held = None
+        if words == end:
+            held = Span(start, end)
+            continue
+        if body := run_in_end(text, words, end, numbered=numbered):
+            yield trimmed(text, start, body)
+            start = body
+        yield Span(start, end)
+    if held is not None:
+        yield held
+
+
+def shorten(text: str, start: int, end: int) -> list[Span]:
+    """A sentence, split at its list items if it is long, and wherever is least bad if it is still too long."""
+    if end - start <= LONG or len(" ".join(text[start:end].split())) <= LONG:
+        return [Span(start, end)]
+    cuts = [start]
+    for found in _LIST_ITEM.finditer(text, start, end):
+        if found[0][0] != ",":
+            cuts.append(found.end())
+    return [piece for one, two in pairwise([*cuts, end]) for piece in _capped(text, *trimmed(text, one, two))]
+
+
+def _capped(text: str, start: int, end: int) -> Iterator[Span]:
+    while end - start > LONGEST:
+        cut = start + LONGEST
+        for pattern in _LAST_RESORTS:
+            if found := pattern.search(text, start + LONGEST // 3, start + LONGEST):
+                cut = found.end()
+                break
+        yield trimmed(text, start, cut)
+        start = cut
+        while text[start].isspace():
+            start += 1
+    yield Span(start, end)
