@@ -1,0 +1,167 @@
+"""The SQLite file of a deal: its schema, and connections that threads and processes can share."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from finecomb.errors import FinecombError, UsageError
+
+Value = TypeVar("Value")
+
+FILE = "deal.sqlite"
+VERSION = 1
+TOKENISER = "porter unicode61 remove_diacritics 2"
+
+SCHEMA = (
+    "CREATE TABLE meta (key TEXT PRIMARY KEY, value BLOB NOT NULL)",
+    # What was read, once for each distinct file content.
+    "CREATE TABLE contents (id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, reader TEXT NOT NULL,"
+    " structure BLOB NOT NULL, reading BLOB NOT NULL)",
+    "CREATE TABLE texts (id INTEGER PRIMARY KEY REFERENCES contents, text TEXT NOT NULL)",
+    f"CREATE VIRTUAL TABLE texts_index USING fts5(text, content=texts, content_rowid=id, tokenize='{TOKENISER}')",
+    # The machine's results. A review replaces them freely.
+    "CREATE TABLE results (id INTEGER PRIMARY KEY REFERENCES contents, packs TEXT NOT NULL, record BLOB NOT NULL)",
+    "CREATE TABLE documents (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE,"
+    " content INTEGER NOT NULL REFERENCES contents, room TEXT NOT NULL, departed INTEGER NOT NULL DEFAULT 0)",
+    "CREATE INDEX documents_by_content ON documents (content)",
+    # People's decisions. Nothing deletes one: an undo is noted beside it.
+    "CREATE TABLE decisions (id INTEGER PRIMARY KEY, document INTEGER NOT NULL REFERENCES documents,"
+    " decision TEXT NOT NULL)",
+    "CREATE INDEX decisions_by_document ON decisions (document)",
+    # Derived from results and decisions, in the transaction that changes either.
+    "CREATE TABLE chart (document INTEGER PRIMARY KEY REFERENCES documents, row BLOB NOT NULL)",
+    "CREATE TABLE clauses (id INTEGER PRIMARY KEY, document INTEGER NOT NULL REFERENCES documents,"
+    " topic TEXT NOT NULL, found INTEGER NOT NULL, passage BLOB NOT NULL, text TEXT NOT NULL)",
+    "CREATE INDEX clauses_by_document ON clauses (document)",
+    "CREATE INDEX clauses_by_topic ON clauses (topic, document)",
+    "CREATE VIRTUAL TABLE clauses_index USING"
+    f" fts5(text, content=clauses, content_rowid=id, tokenize='{TOKENISER}')",
+    "CREATE TABLE cache (document INTEGER NOT NULL REFERENCES documents, key TEXT NOT NULL, value BLOB NOT NULL,"
+    " PRIMARY KEY (document, key))",
+)
+
+
+class Database:
+    """Each thread has its own connection. Readers never wait, and writers take turns."""
+
+    def __init__(self, folder: Path, *, create: bool) -> None:
+        self.path = folder / FILE
+        self._connections: dict[int, sqlite3.Connection] = {}
+        if not self.path.is_file():
+            if not create:
+                raise UsageError(f"{folder} is not a deal. `finecomb review ROOM` makes one.")
+            _make_private(folder)
+            self.path.touch(mode=0o600)
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        while self._connections:
+            self._connections.popitem()[1].close()
+
+    def all(self, sql: str, *values: object) -> list[Any]:
+        with self._explained():
+            return self._connection().execute(sql, values).fetchall()
+
+    def one(self, sql: str, *values: object) -> Any:
+        """The first row of a statement, or None."""
+        return next(iter(self.all(sql, *values)), None)
+
+    def many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
+        with self._explained():
+            self._connection().executemany(sql, rows)
+
+    def get(self, key: str, kind: type[Value], default: Value) -> Value:
+        found = self.one("SELECT value FROM meta WHERE key = ?", key)
+        return msgspec.json.decode(found[0], type=kind) if found else default
+
+    def put(self, key: str, value: object) -> None:
+        self.all("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, msgspec.json.encode(value))
+
+    def touch(self) -> None:
+        """Note that something which a user can see has changed."""
+        self.put("revision", self.get("revision", int, 0) + 1)
+
+    @contextmanager
+    def transaction(self, *, write: bool = True, durable: bool = False) -> Iterator[None]:
+        """All or nothing, on one view of the deal. A durable one is on the disk when the block ends."""
+        connection = self._connection()
+        if connection.in_transaction:
+            yield
+            return
+        with self._explained():
+            if write:
+                connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            try:
+                connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                yield
+                connection.commit()
+            except BaseException:
+                connection.rollback()
+                raise
+
+    def _connection(self) -> sqlite3.Connection:
+        thread = threading.get_ident()
+        if thread not in self._connections:
+            with self._explained():
+                self._connections[thread] = sqlite3.connect(
+                    self.path, timeout=60, isolation_level=None, check_same_thread=False
+                )
+        return self._connections[thread]
+
+    def _prepare(self) -> None:
+        (version,) = self.one("PRAGMA user_version")
+        if version > VERSION:
+            raise FinecombError(
+                f"{self.path.parent} was made by a newer finecomb (deal format {version}; this one reads"
+                f" {VERSION}). Upgrade finecomb to open it."
+            )
+        if version == 0:
+            self.all("PRAGMA page_size = 8192")
+            self.all("PRAGMA journal_mode = WAL")
+            with self.transaction():
+                # Another process may have made the tables while this one waited for its turn.
+                if self.one("PRAGMA user_version") == (0,):
+                    for statement in (*SCHEMA, f"PRAGMA user_version = {VERSION}"):
+                        self.all(statement)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code not in _REMEDIES:
+                raise
+            raise FinecombError(f"{self.path}: {error}. {_REMEDIES[code]}") from error
+
+
+_NO_SPACE = "Check that the disk has free space and run the command again. What was saved is safe."
+_NO_ACCESS = "Check that you may write to the deal's folder."
+_DAMAGED = "Restore the deal from a backup, or review into a new folder."
+_REMEDIES = {
+    sqlite3.SQLITE_FULL: _NO_SPACE,
+    sqlite3.SQLITE_IOERR: _NO_SPACE,
+    sqlite3.SQLITE_READONLY: _NO_ACCESS,
+    sqlite3.SQLITE_CANTOPEN: _NO_ACCESS,
+    sqlite3.SQLITE_BUSY: "Another program has held it for a minute. Close that program and try again.",
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
+}
+
+
+def _make_private(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. A deal needs a folder.")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # A folder that holds the user's other files keeps its permissions; the deal's own files are private anyway.
+    if not any(folder.iterdir()):
+        folder.chmod(0o700)

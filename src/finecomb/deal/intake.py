@@ -1,0 +1,167 @@
+"""How a review writes to a deal: originals and results by content, and the names that point at them."""
+
+import hashlib
+import zlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from finecomb.deal.database import Database
+from finecomb.deal.documents import ENTRIES, Entry, Result, forget_derived, refresh
+from finecomb.deal.rows import Source
+from finecomb.document import Document, Reading
+from finecomb.field import Field
+from finecomb.files import replacing
+from finecomb.record import Record
+
+# A confidence of 1 is kept for what a person has checked.
+_SUREST = 0.9999
+
+
+class Outcome(Struct, frozen=True, kw_only=True):
+    """The three stages' results for one content, encoded by the worker so that the one writer does little."""
+
+    hash: str
+    reading: bytes
+    structure: bytes
+    text: str
+    result: bytes
+
+    @classmethod
+    def of(cls, digest: str, size: int, reading: Reading, document: Document, record: Record) -> "Outcome":
+        passages = {
+            topic: [replace(passage, confidence=min(passage.confidence, _SUREST)) for passage in found]
+            for topic, found in record.passages.items()
+        }
+        candidates = {
+            topic: [replace(candidate, confidence=min(candidate.confidence, _SUREST)) for candidate in found]
+            for topic, found in record.candidates.items()
+        }
+        record = replace(record, name="", text="", passages=passages, candidates=candidates)
+        return cls(
+            hash=digest,
+            reading=zlib.compress(msgspec.msgpack.encode(reading), 1),
+            structure=msgspec.msgpack.encode(replace(document, text="")),
+            text=document.text,
+            result=msgspec.msgpack.encode(Result(Source.of(digest, size, reading), record)),
+        )
+
+
+class Stamp(NamedTuple):
+    """Which reader and which packs made a content's results. An empty one means "try again"."""
+
+    reader: str
+    packs: str
+
+
+class Placement(NamedTuple):
+    """Where a document was last seen, and with what content."""
+
+    hash: str
+    room: str
+    departed: bool
+
+
+def content_hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def decode_reading(encoded: bytes) -> Reading:
+    return msgspec.msgpack.decode(zlib.decompress(encoded), type=Reading)
+
+
+class Intake:
+    def __init__(self, folder: Path, database: Database) -> None:
+        self._originals = folder / "originals"
+        self._database = database
+
+    def original_path(self, digest: str) -> Path:
+        return self._originals / digest
+
+    def keep_original(self, digest: str, data: bytes) -> None:
+        path = self.original_path(digest)
+        if not path.exists() or path.stat().st_size != len(data):
+            self._originals.mkdir(mode=0o700, exist_ok=True)
+            with replacing(path) as draft:
+                draft.write_bytes(data)
+
+    def stamps(self) -> dict[str, Stamp]:
+        """By content hash."""
+        rows = self._database.all("SELECT hash, reader, packs FROM contents JOIN results USING (id)")
+        return {digest: Stamp(reader, packs) for digest, reader, packs in rows}
+
+    def placements(self) -> dict[str, Placement]:
+        """By document name."""
+        rows = self._database.all(
+            "SELECT name, hash, room, departed FROM documents JOIN contents ON contents.id = content"
+        )
+        return {name: Placement(digest, room, bool(departed)) for name, digest, room, departed in rows}
+
+    def encoded_reading(self, digest: str) -> bytes:
+        encoded: bytes = self._database.one("SELECT reading FROM contents WHERE hash = ?", digest)[0]
+        return encoded
+
+    def set_fields(self, fields: Sequence[Field]) -> None:
+        with self._database.transaction():
+            if self._database.get("fields", list[Field], []) != list(fields):
+                self._database.put("fields", fields)
+                self._database.touch()
+
+    def store(self, outcome: Outcome, stamp: Stamp) -> None:
+        """Save a content's results in place of any earlier ones. Decisions are not touched."""
+        database = self._database
+        with database.transaction():
+            (content,) = database.one(
+                "INSERT INTO contents (hash, reader, structure, reading) VALUES (?, ?, ?, ?) ON CONFLICT (hash)"
+                " DO UPDATE SET reader = excluded.reader, structure = excluded.structure,"
+                " reading = excluded.reading RETURNING id",
+                *(outcome.hash, stamp.reader, outcome.structure, outcome.reading),
+            )
+            old = database.one("SELECT text FROM texts WHERE id = ?", content)
+            if old != (outcome.text,):
+                if old:
+                    delete = "INSERT INTO texts_index (texts_index, rowid, text) VALUES ('delete', ?, ?)"
+                    database.all(delete, content, *old)
+                database.all("INSERT OR REPLACE INTO texts VALUES (?, ?)", content, outcome.text)
+                database.all("INSERT INTO texts_index (rowid, text) VALUES (?, ?)", content, outcome.text)
+            database.all(
+                "INSERT OR REPLACE INTO results VALUES (?, ?, ?)", content, stamp.packs, outcome.result
+            )
+            refresh(database, self._entries("content", content))
+
+    def place(self, name: str, digest: str, room: str) -> None:
+        """Point a name at stored content. A name that the deal already has keeps its decisions."""
+        with self._database.transaction():
+            self._database.all(
+                "INSERT INTO documents (name, content, room) SELECT ?, id, ? FROM contents WHERE hash = ?"
+                " ON CONFLICT (name) DO UPDATE SET content = excluded.content, room = excluded.room, departed = 0",
+                *(name, room, digest),
+            )
+            refresh(self._database, self._entries("name", name))
+
+    def move_room(self, names: Iterable[str], room: str) -> None:
+        with self._database.transaction():
+            self._database.many(
+                "UPDATE documents SET room = ? WHERE name = ?", [(room, name) for name in names]
+            )
+
+    def mark_departed(self, name: str) -> None:
+        with self._database.transaction():
+            self._database.all("UPDATE documents SET departed = 1 WHERE name = ?", name)
+            refresh(self._database, self._entries("name", name))
+
+    def merge(self, old_name: str, new_name: str) -> None:
+        """A file was only renamed or moved: its decisions follow it."""
+        with self._database.transaction():
+            (old,), (new,) = self._entries("name", old_name), self._entries("name", new_name)
+            self._database.all("UPDATE decisions SET document = ? WHERE document = ?", new.id, old.id)
+            forget_derived(self._database, old)
+            self._database.all("DELETE FROM documents WHERE id = ?", old.id)
+            refresh(self._database, [new])
+
+    def _entries(self, column: str, value: object) -> list[Entry]:
+        return [Entry(*row) for row in self._database.all(f"{ENTRIES} WHERE {column} = ?", value)]
