@@ -1,0 +1,53 @@
+"""Which sentences bear on a question."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from finecomb.document import Document
+from finecomb.field import Field
+from finecomb.learning.arrays import Bools, Floats
+from finecomb.packs.scores import Scores
+from finecomb.record import Answer, Passage
+
+
+def evidence_topics(question: Field, scores: Scores) -> list[int]:
+    """The columns that hold a question's evidence. With none, the whole document is its evidence."""
+    wanted = (*question.evidence, question.id)
+    return [column for column, topic in enumerate(scores.topics) if topic in wanted]
+
+
+def found_sentences(scores: Scores, columns: list[int]) -> Bools:
+    if not columns:
+        return np.ones(len(scores.document.sentences), np.bool_)
+    return np.asarray(scores.found[:, columns].any(axis=1))
+
+
+def relevance(scores: Scores, columns: list[int]) -> Floats:
+    """For each sentence, the confidence that it is evidence."""
+    if not columns:
+        return np.ones(len(scores.document.sentences), np.float32)
+    return np.asarray(scores.confidence[:, columns].max(axis=1))
+
+
+def marked_sentences(document: Document, answer: Answer) -> Bools:
+    marked = np.zeros(len(document.sentences), np.bool_)
+    for passage in answer.evidence:
+        marked[document.sentences_in(passage.start, passage.end)] = True
+    return marked
+
+
+def cite(document: Document, sentences: Iterable[int], confidence: Floats) -> tuple[Passage, ...]:
+    """Sentences as passages, in the order of the text, with neighbours joined."""
+    chosen = np.unique(np.fromiter(sentences, np.int64))
+    runs = np.split(chosen, np.flatnonzero(np.diff(chosen) > 1) + 1) if len(chosen) else []
+    spans = document.sentences
+    return tuple(
+        Passage.cited(document, spans[run[0]].start, spans[run[-1]].end, float(confidence[run].max()))
+        for run in runs
+    )
+
+
+def silence(question: Field) -> Answer:
+    """The answer where nothing bears on the question: never a guess."""
+    return Answer((question.silent,) if question.silent else ())
