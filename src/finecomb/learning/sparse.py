@@ -76,7 +76,7 @@ def multiply(rows: Rows, weights: Floats) -> Floats:
 
 
 class Vocabulary:
-    """Numbers hashed features by their place among `keys`. A model stores the keys, and builds this on use."""
+    """Numbers hashed features by their place among `keys`. A model stores only the keys."""
 
     def __init__(self, keys: Ints) -> None:
         self.keys = keys
