@@ -10,6 +10,9 @@ from finecomb.reading import limits
 from finecomb.reading.formats import NOT_REVIEWED, identify
 from finecomb.reading.limits import WAITING, Refusal, refused
 
+POOR_CONFIDENCE = 0.95
+"""A scanned page whose `ocr_confidence` is under this is a poor scan."""
+
 
 def read(data: bytes, *, passwords: Sequence[str] = (), ocr: bool = True) -> Reading:
     """Read one file. Bad input never raises: the status and the problem say what went wrong.
@@ -39,7 +42,10 @@ def waiting_scans(reading: Reading) -> list[int]:
 
 def read_scans(data: bytes, numbers: Sequence[int], *, passwords: Sequence[str] = ()) -> dict[int, Page]:
     """OCR some of the waiting pages. Any process may take any of them."""
-    return {}
+    from finecomb.reading.scans import read_scan
+
+    format = identify(data)
+    return {number: read_scan(format, data, number, passwords) for number in numbers}
 
 
 def merge_scans(reading: Reading, scans: Mapping[int, Page]) -> Reading:
@@ -64,11 +70,13 @@ def _ranges(numbers: list[int]) -> str:
 
 def _read_format(format: str, data: bytes, passwords: Sequence[str]) -> Reading:
     if format == "pdf":
-        import pypdfium2
+        from finecomb.reading.pdf.reader import read_pdf
 
-        pages = [p.get_textpage().get_text_range() for p in pypdfium2.PdfDocument(data)]
-        texts = [t.replace("\r\n", "\n").replace("\ufffe", "-\n").replace("\f", " ") for t in pages]
-        return Reading(format="pdf", pages=tuple(map(Page, texts)), paged=True)
+        return read_pdf(data, passwords)
+    if format == "image":
+        from finecomb.reading.image import read_image
+
+        return read_image(data)
     if format in ("text", "markdown"):
         from finecomb.reading.plain import read_text
 

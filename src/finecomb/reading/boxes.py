@@ -1,0 +1,71 @@
+"""From a span to its boxes on the page, worked out when asked."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import groupby
+from typing import NamedTuple
+
+from finecomb.document import Page, Reading
+from finecomb.reading.geometry import Rect, enclose
+from finecomb.reading.layout import compose
+from finecomb.reading.pdf.opening import Frame, open_pdf
+from finecomb.reading.pdf.typed import TypedText
+
+
+class Box(NamedTuple):
+    """In fractions of the page as it is displayed, from its top left. Pages count from 1."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+def page_boxes(data: bytes, reading: Reading, start: int, end: int, *, passwords: Sequence[str] = ()) -> list[Box]:
+    """A box a line for a span of `reading.source`. Formats other than PDF and images have none."""
+    return boxes_of_spans(data, reading, [(start, end)], passwords=passwords)[0]
+
+
+def boxes_of_spans(
+    data: bytes, reading: Reading, spans: Sequence[tuple[int, int]], *, passwords: Sequence[str] = ()
+) -> list[list[Box]]:
+    """`page_boxes` for many spans, loading each page once."""
+    boxes: list[list[Box]] = [[] for _ in spans]
+    offset = 0
+    for number, page in enumerate(reading.pages if reading.format in ("pdf", "image") else (), 1):
+        here = {
+            index: (start - offset, end - offset)
+            for index, (start, end) in enumerate(spans)
+            if max(start, offset) < min(end, offset + len(page.text))
+        }
+        offset += len(page.text) + 1
+        if page.words:
+            placed = [list(_scanned(page, *span)) for span in here.values()]
+        else:
+            placed = _typed(data, number, list(here.values()), passwords) if here else []
+        for index, rects in zip(here, placed, strict=True):
+            boxes[index] += [Box(number, *(round(min(max(edge, 0), 1), 4) for edge in rect)) for rect in rects]
+    return boxes
+
+
+def _scanned(page: Page, start: int, end: int) -> Iterator[Rect]:
+    words = [word for word in page.words if word[0] < end and start < word[1]]
+    for _, line in groupby(words, key=lambda word: page.text.rfind("\n", 0, word[0])):
+        yield enclose(word[2:] for word in line)
+
+
+def _typed(data: bytes, number: int, spans: list[tuple[int, int]], passwords: Sequence[str]) -> list[list[Rect]]:
+    """Read the page again as it was first read, this time keeping where each line came from."""
+    with open_pdf(data, passwords) as pdf, closing(pdf[number - 1]) as page:
+        typed, frame = TypedText(page), Frame(page)
+        placed: list[list[Rect]] = [[] for _ in spans]
+        for line, offset in zip(typed.lines, compose(typed.lines)[1], strict=True):
+            for rects, (start, end) in zip(placed, spans, strict=True):
+                skipped = max(start - offset, 0)
+                part = line.text[skipped : max(end - offset, 0)]
+                if part.strip():
+                    first = line.first + skipped
+                    rect = typed.rect(first + len(part) - len(part.lstrip()), first + len(part.rstrip()))
+                    rects.append(frame.displayed(rect))
+        return placed

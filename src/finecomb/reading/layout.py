@@ -1,0 +1,181 @@
+"""Lines into reading order, and into a page's text."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+from finecomb.reading.columns import split_columns
+from finecomb.reading.geometry import Line, Locate, Rect, enclose, same_row
+
+_MAX_BLOCKS = 200
+"""A page in more pieces than this was drawn in no order worth keeping."""
+_SPACES = re.compile(" +")
+
+
+def arrange(lines: list[Line], locate: Locate | None = None) -> list[Line]:
+    """Reading order. Lines that come with `locate` are in a PDF's drawing order, which is kept where it can be
+    right: nothing else tells which lines of a table make a cell."""
+    if len(lines) < 2:
+        return lines
+    if locate:
+        lines = _cut_at_gutters(lines, locate)
+    ordered = []
+    for part in split_columns(lines):
+        ordered += _mend(part, locate) if locate else _by_rows(part)
+    return ordered
+
+
+def compose(lines: list[Line]) -> tuple[str, list[int]]:
+    """The text of ordered lines, with a blank line between paragraphs, and where each line starts in it."""
+    if not lines:
+        return "", []
+    steps = [below.bottom - above.bottom for above, below in pairwise(lines)]
+    height = median([line.bottom - line.top for line in lines])
+    pitches = sorted([step for step in steps if step > 0.6 * height])
+    paragraph_step = 1.33 * min(pitches[len(pitches) // 4], 2.6 * height) if pitches else 2 * height
+    parts, starts = [lines[0].text], [0]
+    for (last, line), step in zip(pairwise(lines), steps, strict=True):
+        if step < height and line.left > last.left and same_row(last, line):
+            gap = "" if abs(line.left - last.right) < 0.08 * height else " "
+        else:
+            gap = "\n\n" if step > paragraph_step else "\n"
+        starts.append(starts[-1] + len(last.text) + len(gap))
+        parts += gap, line.text
+    return "".join(parts), starts
+
+
+def _by_rows(lines: list[Line]) -> list[Line]:
+    rows: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.top + line.bottom):
+        if rows and _beside(rows[-1], line):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [line for row in rows for line in sorted(row, key=lambda line: line.left)]
+
+
+def _beside(row: list[Line], line: Line) -> bool:
+    # The shortest sets the row, so that a stamp or a signature does not gather the lines that it spans.
+    if not same_row(min(row, key=lambda other: other.bottom - other.top), line):
+        return False
+    slack = 4 * (line.bottom - line.top)
+    return all(min(other.right, line.right) - max(other.left, line.left) < slack for other in row)
+
+
+def _cut_at_gutters(lines: list[Line], locate: Locate) -> list[Line]:
+    """Part columns that were drawn row by row, which come as single lines. A few samples find the gutter."""
+    for sample in [line for line in lines if len(line.text) > 50][2::7]:
+        height = sample.bottom - sample.top
+        for space in _SPACES.finditer(sample.text, len(sample.text) // 4, len(sample.text) * 3 // 4):
+            end, start = locate(sample.first + space.start() - 1)[2], locate(sample.first + space.end())[0]
+            if start - end > 0.9 * height:
+                parted = [piece for line in lines for piece in _cut(line, start - height / 2, locate, 0.7)]
+                if len(parted) - len(lines) >= 4:
+                    return _cut_at_gutters(parted, locate)
+    return lines
+
+
+def _cut(line: Line, x: float, locate: Locate, least_gap: float) -> list[Line]:
+    """Part a line between the words on either side of x, if they are so many line heights apart."""
+    if not line.left < x < line.right:
+        return [line]
+    spaces = list(_SPACES.finditer(line.text))
+    index = bisect_left(spaces, x, key=lambda space: locate(line.first + space.end())[0])
+    if index == len(spaces):
+        return [line]
+    end, start = spaces[index].span()
+    right, left = locate(line.first + end - 1)[2], locate(line.first + start)[0]
+    if left - right < least_gap * (line.bottom - line.top):
+        return [line]
+    return [
+        line._replace(text=line.text[:end], right=right),
+        line._replace(text=line.text[start:], first=line.first + start, left=left),
+    ]
+
+
+def _mend(lines: list[Line], locate: Locate) -> list[Line]:
+    """Keep the drawing order, but for what was drawn after something below it."""
+    if all(
+        line.top > last.top and line.bottom > last.bottom and not same_row(last, line)
+        for last, line in pairwise(lines)
+    ):
+        return lines
+    blocks = list(_blocks(lines))
+    if len(blocks) > _MAX_BLOCKS:
+        return _by_rows(lines)
+    blocks = _lodge_strays(blocks, locate)
+    return [line for index in _top_down([_rect(block) for block in blocks]) for line in blocks[index]]
+
+
+def _blocks(lines: list[Line]) -> Iterator[list[Line]]:
+    """Runs of lines, each just after or just under the last."""
+    block = [lines[0]]
+    for last, line in pairwise(lines):
+        height = min(last.bottom - last.top, line.bottom - line.top)
+        if same_row(last, line):
+            follows = line.left > last.right - height
+        else:
+            follows = line.top > last.top and line.top - last.bottom < 1.5 * height
+        if not follows:
+            yield block
+            block = []
+        block.append(line)
+    yield block
+
+
+def _lodge_strays(blocks: list[list[Line]], locate: Locate) -> list[list[Line]]:
+    """Put filled blanks, emphasised words and list numbers that were drawn apart into their rows."""
+    by_size = sorted(blocks, key=lambda block: -sum(len(line.text) for line in block))
+    for rank, block in reversed(list(enumerate(by_size))):
+        hosts = [(host, _rect(host)) for host in by_size[:rank]] if len(block) < 12 else []
+        block[:] = [line for line in block if not any(_lodge(line, *host, locate) for host in hosts)]
+    return [block for block in blocks if block]
+
+
+def _lodge(stray: Line, host: list[Line], bounds: Rect, locate: Locate) -> bool:
+    if not bounds[1] < (stray.top + stray.bottom) / 2 < bounds[3] or stray.left > bounds[2] + stray.bottom - stray.top:
+        return False
+    if stray.right < bounds[0] and len(stray.text) > 12:
+        return False
+    row = [
+        index
+        for index, line in enumerate(host)
+        if same_row(line, stray) and stray.bottom - stray.top < 2.2 * (line.bottom - line.top)
+    ]
+    if not row:
+        return False
+    index = max((index for index in row if host[index].left < stray.left), default=None)
+    if index is None:
+        host.insert(row[0], stray)
+    else:
+        before, *after = _cut(host[index], (stray.left + stray.right) / 2, locate, 0)
+        host[index : index + 1] = before, stray, *after
+    return True
+
+
+def _top_down(rects: list[Rect]) -> Iterator[int]:
+    """Each time, the first block with none left over it. A header or a footer counts as the page's width."""
+    left, _, right, _ = enclose(rects)
+    highest, lowest = min(rects, key=lambda rect: rect[1]), max(rects, key=lambda rect: rect[3])
+    rects = [
+        (left, rect[1], right, rect[3])
+        if rect in (highest, lowest) and all(other is rect or other[3] < rect[1] or other[1] > rect[3] for other in rects)
+        else rect
+        for rect in rects
+    ]
+    over = [{index for index, other in enumerate(rects) if _is_over(other, rect)} for rect in rects]
+    waiting = dict.fromkeys(range(len(rects)))
+    while waiting:
+        index = next((index for index in waiting if waiting.keys().isdisjoint(over[index])), next(iter(waiting)))
+        del waiting[index]
+        yield index
+
+
+def _is_over(one: Rect, other: Rect) -> bool:
+    return one[3] < other[1] + 3 and one[1] < other[1] and one[0] < other[2] and other[0] < one[2]
+
+
+def _rect(block: list[Line]) -> Rect:
+    return enclose([line[2:] for line in block])

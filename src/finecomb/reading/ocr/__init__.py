@@ -1,0 +1,1 @@
+"""OCR with the PP-OCR models that come in rapidocr's wheel: find the lines, then read each."""

@@ -1,0 +1,69 @@
+"""A PDF's pages, and what OCR needs of those that are scans."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+import pypdfium2 as pdfium
+
+from finecomb.document import Page, Reading
+from finecomb.reading import limits
+from finecomb.reading.geometry import Rect
+from finecomb.reading.layout import compose
+from finecomb.reading.pdf.opening import Frame, open_pdf
+from finecomb.reading.pdf.triage import is_garbled, is_invisible, shows_more
+from finecomb.reading.pdf.typed import TypedText
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_SCAN_DPI = 200
+_SCAN_SIDES = (1_600, 4_000)
+"""Bounds on the longer side in pixels: scanners and phones often give a page a wrong size in points."""
+
+
+def read_pdf(data: bytes, passwords: Sequence[str]) -> Reading:
+    pages, characters = [], 0
+    with open_pdf(data, passwords) as pdf:
+        for index in range(len(pdf)):
+            pages.append(_read_page(pdf, index))
+            characters += len(pages[-1].text)
+            limits.check_characters(characters)
+        names = [pdf.get_attachment(index).get_name() for index in range(pdf.count_attachments())]
+    problems = []
+    if data.rfind(b"%%EOF") < data.rfind(b" obj"):
+        problems.append("The PDF is cut short, so text may be missing. Ask for a new copy.")
+    if attached := [name for name in names if not name.lower().endswith((".xml", ".joboptions"))]:
+        problems.append(f"Files attached to the PDF were not read ({', '.join(attached[:5])}). Save them into the room.")
+    return Reading(format="pdf", pages=tuple(pages), paged=True, problem=" ".join(problems) or None)
+
+
+def _read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
+    try:
+        with closing(pdf[index]) as page:
+            typed = TypedText(page)
+            text, _ = compose(typed.lines)
+            scanned = is_garbled(typed, text) or shows_more(page, typed, text)
+    except pdfium.PdfiumError:
+        return Page("", problem="it is damaged")
+    return Page("", problem=limits.WAITING) if scanned else Page(text)
+
+
+def scan_of(pdf: pdfium.PdfDocument, number: int) -> "tuple[Image, list[tuple[str, Rect]]]":
+    """A page's picture, and the lines on it that need no OCR."""
+    with closing(pdf[number - 1]) as page:
+        typed, frame = TypedText(page), Frame(page)
+        lines = [] if is_garbled(typed, compose(typed.lines)[0]) else typed.lines
+        known = [
+            (line.text, frame.displayed(typed.rect(line.first, line.first + len(line.text))))
+            for line in lines
+            if not is_invisible(typed, line.first)
+        ]
+        side = min(max(max(page.get_size()) * _SCAN_DPI / 72, _SCAN_SIDES[0]), _SCAN_SIDES[1])
+        return render(page, side / max(page.get_size()), grey=True), known
+
+
+def render(page: pdfium.PdfPage, scale: float, *, grey: bool = False) -> "Image":
+    with closing(page.render(scale=scale, grayscale=grey)) as bitmap:
+        image: Image = bitmap.to_pil().copy()
+    return image
