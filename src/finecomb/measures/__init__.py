@@ -2,7 +2,7 @@
 
 from finecomb.measures.candidates import Curve, calibration_error, cuad_curve
 from finecomb.measures.counts import Counts
-from finecomb.measures.facts import FactScore, measure_facts, same_value
+from finecomb.measures.facts import FactScore, measure_facts
 from finecomb.measures.questions import QuestionScore, contractnli_measures, measure_questions, score_choices
 from finecomb.measures.significance import Estimate, estimate, paired_t_test
 from finecomb.measures.summary import Measures, measure
@@ -26,6 +26,5 @@ __all__ = [
     "measure_topics",
     "paired_t_test",
     "provisions",
-    "same_value",
     "score_choices",
 ]

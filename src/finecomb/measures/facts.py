@@ -1,20 +1,13 @@
 """Extracted values against labelled ones."""
 
-import re
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
 
 from msgspec import Struct
 
-from finecomb.field import Field, ValueType
+from finecomb.field import Field
 from finecomb.measures.counts import Counts, ratio
 from finecomb.record import Example, Record
-
-NAME_SIMILARITY = 0.9
-
-_DATE = re.compile(r"\d{4}(-\d\d){0,2}")
-_DURATION = re.compile(r"P(\d+(\.\d+)?[YMWD])+")
-_DAYS = {"Y": 360, "M": 30, "W": 7, "D": 1}
+from finecomb.text.values import normalise, same_value
 
 
 class FactScore(Struct, frozen=True):
@@ -53,29 +46,6 @@ def measure_facts(
 
 def count_values(fact: Field, labelled: Iterable[str], found: Iterable[str]) -> Counts:
     """One document's values. A value that is stated twice counts once."""
-    labels, values = set(labelled), set(found)
+    labels, values = {normalise(fact.value, label) or label for label in labelled}, set(found)
     pairs = [(label, value) for label in labels for value in values if same_value(fact.value, label, value)]
     return Counts(len(values), len({value for _, value in pairs}), len(labels), len(dict(pairs)))
-
-
-def same_value(value_type: ValueType, first: str, second: str) -> bool:
-    """Dates agree but for the century, durations in length, names at 90%, and all else in letters and digits."""
-    if value_type == "date" and _DATE.fullmatch(first) and _DATE.fullmatch(second):
-        return first[2:] == second[2:]
-    if value_type == "duration" and _DURATION.fullmatch(first) and _DURATION.fullmatch(second):
-        return _days(first) == _days(second)
-    if value_type == "money":
-        return first == second
-    if value_type in ("name", "party"):
-        return SequenceMatcher(None, _plain(first), _plain(second), autojunk=False).ratio() >= NAME_SIMILARITY
-    return _plain(first) == _plain(second)
-
-
-def _days(duration: str) -> float:
-    """With months of 30 days, so that 12 months, 365 days and a year are all one length."""
-    days: float = sum(float(count) * _DAYS[unit] for count, unit in re.findall(r"([\d.]+)(\w)", duration))
-    return _DAYS["Y"] if days == 365 else days
-
-
-def _plain(value: str) -> str:
-    return " ".join(re.sub(r"[^\w\s]", "", value.casefold()).split())

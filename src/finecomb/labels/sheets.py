@@ -1,0 +1,109 @@
+"""Label sheets as people save them, in CSV or XLSX, to rows."""
+
+import csv
+import datetime
+import io
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from finecomb.errors import FinecombError
+from finecomb.labels.fields import slug
+
+HEADER_WITHIN = 50
+"""The rows that may come before the header, such as a title."""
+
+KIND = "kind"
+"""The field of a row that gives a document's kind."""
+
+_COLUMNS = ("document", "field", "answer", "quote", KIND)
+_LONGEST_CELL = 2**31 - 1
+
+
+class Row(NamedTuple):
+    place: str
+    """The file and the row's number as a spreadsheet shows it, for messages."""
+    document: str
+    field: str
+    answer: str
+    quote: str
+
+
+def csv_rows(text: str, source: str, report: Callable[[str], None]) -> list[Row]:
+    """The separator is the one under which the header can be read."""
+    csv.field_size_limit(_LONGEST_CELL)
+    for delimiter in ",;\t|":
+        table = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        if (rows := _rows(table, source, report)) is not None:
+            return rows
+    raise _no_header(source)
+
+
+def xlsx_rows(data: bytes, source: str, report: Callable[[str], None]) -> list[Row]:
+    """The rows of every tab that has the header."""
+    from openpyxl import load_workbook
+
+    tabs = []
+    try:
+        for tab in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+            # Some programs state a tab's size wrongly, which would cut it short.
+            tab.reset_dimensions()  # type: ignore[attr-defined]
+            table = ([_shown(cell.value, cell.number_format) for cell in row] for row in tab.iter_rows())
+            tabs.append(_rows(table, f"{source}, {tab.title}", report))
+    except (OSError, KeyError, ValueError, SyntaxError, zipfile.BadZipFile) as error:
+        raise FinecombError(f"{source} cannot be read as an XLSX workbook ({error}).") from error
+    if all(rows is None for rows in tabs):
+        raise _no_header(source)
+    return [row for rows in tabs for row in rows or ()]
+
+
+def _rows(table: Iterable[Sequence[str]], source: str, report: Callable[[str], None]) -> list[Row] | None:
+    """None where there is no header. An empty document or field continues the one above, as merged cells do."""
+    numbered = enumerate(table, 1)
+    columns = next(filter(None, (_header(cells) for _, cells in islice(numbered, HEADER_WITHIN))), None)
+    if columns is None:
+        return None
+    rows = []
+    above = Row("", "", "", "", "")
+    for number, cells in numbered:
+        cell = {name: cells[index].strip() for name, index in columns.items() if index < len(cells)}
+        document, field, answer, quote, kind = (cell.get(name, "") for name in _COLUMNS)
+        if not any(cell.values()) or _header(cells):
+            continue
+        if not document and not field:
+            field = above.field
+        above = Row(f"{source}, row {number}", document or above.document, field, answer, quote)
+        if not above.document or (not field and (answer or quote)):
+            report(f"{above.place}: it names no {'field' if above.document else 'document'}.")
+        elif field:
+            rows.append(above)
+        # Beside fields, a kind may be finecomb's own guess in an exported chart.
+        elif kind and "field" not in columns:
+            rows.append(above._replace(field=KIND, answer=kind))
+    return rows
+
+
+def _header(cells: Sequence[str]) -> dict[str, int] | None:
+    names = [slug(cell).removesuffix("s") if len(cell) < 40 else "" for cell in cells]
+    columns = {name: names.index(name) for name in _COLUMNS if name in names}
+    labelled = "field" in columns and ("answer" in columns or "quote" in columns)
+    return columns if "document" in columns and (labelled or columns.keys() == {"document", KIND}) else None
+
+
+def _shown(value: object, number_format: str | None) -> str:
+    """A cell as it was typed, before the spreadsheet made a number or a date of it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, datetime.date):
+        return value.isoformat()[:10]
+    if isinstance(value, int | float):
+        return f"{value * 100:.12g}%" if "%" in (number_format or "") else f"{value:.15g}"
+    return "" if value is None else str(value)
+
+
+def _no_header(source: str) -> FinecombError:
+    return FinecombError(
+        f"{source} is not a label sheet: none of its first {HEADER_WITHIN} rows names the columns "
+        "document, field, and answer or quote."
+    )
