@@ -130,7 +130,7 @@ def test_lbfgs_reaches_crfsuites_weights(tmp_path):
 
 
 def test_pa_takes_crfsuites_steps(tmp_path):
-    # With one sequence the shuffle plays no part. It opens with a 0, since CRFsuite's ties go to the first label.
+    # With one sequence the shuffle plays no part. CRFsuite's ties go to the label that it meets first.
     data = learnable(0, chains=1, noise=0.1, sequences=1, length=60, width=80)
     data.targets[0] = False
     settings = {"c": 0.1, "type": 2, "max_iterations": 10}

@@ -15,7 +15,7 @@ from finecomb.learning.sparse import Rows
 
 
 class Block(NamedTuple):
-    """`Sequences` for sixteen chains, as floats. A block's weights are a row a feature, then the transitions."""
+    """`Sequences` for sixteen chains, as floats. Its weights have a row a feature, then the transitions."""
 
     rows: Rows
     bounds: Offsets

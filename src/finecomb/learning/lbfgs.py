@@ -1,4 +1,4 @@
-"""Maximum-likelihood training by L-BFGS, with CRFsuite's objective: the summed loss plus the squared weights."""
+"""L-BFGS training with CRFsuite's objective: the summed negative log-likelihood plus the squared weights."""
 
 from collections import deque
 from collections.abc import Callable
@@ -32,7 +32,7 @@ Memory = deque[tuple[Floats, Floats, Doubles]]
 
 
 def train_lbfgs(data: Sequences, *, passes: int = 100, jobs: int = 1, seed: int = 0) -> Chains:
-    """Each pass evaluates the gradient once. Nothing is random: `seed` is taken so that trainers are alike."""
+    """Each pass evaluates the gradient once. Nothing is random, so `seed` changes nothing."""
 
     def train(block: Block) -> Floats:
         objective = Likelihood(block)
@@ -42,7 +42,7 @@ def train_lbfgs(data: Sequences, *, passes: int = 100, jobs: int = 1, seed: int 
 
 
 class Likelihood:
-    """A block's penalised negative log-likelihood. The weights are `scale` times the point it is called on."""
+    """A block's objective. The weights are `scale` times the point that it is called on."""
 
     def __init__(self, block: Block) -> None:
         self.block = block
@@ -114,7 +114,7 @@ def minimise(objective: Callable[[Floats, Floats], Doubles], point: Floats, pass
 
 
 def _two_loops(gradient: Floats, memory: Memory, curvature: Doubles, out: Floats) -> None:
-    """Write the gradient times the estimated inverse Hessian. Each sweep also takes the next one's product."""
+    """Write the gradient times the estimated inverse Hessian. Each sweep takes the next one's product."""
     if not memory:
         _combine(curvature, gradient, _ZERO, gradient, out, out)
         return

@@ -1,7 +1,7 @@
 """Logistic regression on each row alone, trained online in the manner of Vowpal Wabbit.
 
 Each feature has its own falling rate (AdaGrad), and nothing is regularised. The result is a chain whose
-transitions are zero, so it is decoded and stored like the others. Give every row a constant feature for a bias.
+transitions are zero, so it is decoded and stored like the others. A constant feature gives it a bias.
 """
 
 import numpy as np

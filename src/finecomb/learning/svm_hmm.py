@@ -1,7 +1,7 @@
 """The structural SVM over the chain, with SVM-hmm's objective.
 
-That is half the squared weights, plus `c` times the mean over sequences of the hinge loss, where the true path
-must lead every other by their number of differing labels. SVM-hmm solves it by cutting planes; averaged
+That is half the squared weights, plus `c` times the mean over sequences of the hinge loss, where the true
+path must lead every other by their number of differing labels. SVM-hmm solves it by cutting planes;
 subgradient steps (Pegasos) reach the same optimum in the memory of the weights alone.
 """
 
