@@ -1,1 +1,4 @@
-"""Fields with their trained models."""
+"""Fields with their trained models: finding passages, answering questions, stating facts.
+
+Nothing is imported here, so that a review can read `manifest` without loading any model's libraries.
+"""

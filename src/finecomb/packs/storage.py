@@ -2,8 +2,6 @@
 
 import hashlib
 import io
-import zipfile
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
@@ -12,21 +10,9 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from finecomb.errors import FinecombError, UsageError
 from finecomb.files import replacing
+from finecomb.packs.manifest import FORMAT, MANIFEST, Manifest, opened
 from finecomb.packs.pack import Pack
-
-FORMAT = 1
-MANIFEST = "pack.json"
-BUILT_IN = Path(__file__).parent / "builtin"
-BUILT_IN_NAMES = ("commercial", "nda")
-
-
-class _Manifest(msgspec.Struct):
-    format: int
-    weights: str = ""
-    """The SHA-256 of the arrays' file, whose name holds its start."""
-    pack: msgspec.Raw = msgspec.Raw()
 
 
 def save_pack(pack: Pack, folder: Path) -> None:
@@ -44,10 +30,10 @@ def save_pack(pack: Pack, folder: Path) -> None:
     body = msgspec.json.encode(replace(pack, fingerprint=""), enc_hook=set_aside)
     weights = io.BytesIO()
     np.savez(weights, allow_pickle=False, **arrays)
-    manifest = _Manifest(FORMAT, hashlib.sha256(weights.getbuffer()).hexdigest(), msgspec.Raw(body))
+    manifest = Manifest(FORMAT, hashlib.sha256(weights.getbuffer()).hexdigest(), msgspec.Raw(body))
 
     folder.mkdir(parents=True, exist_ok=True)
-    current = _weights_path(folder, manifest)
+    current = manifest.weights_path(folder)
     with replacing(current) as draft:
         draft.write_bytes(weights.getbuffer())
     with replacing(folder / MANIFEST) as draft:
@@ -58,16 +44,21 @@ def save_pack(pack: Pack, folder: Path) -> None:
 
 def load_pack(name_or_folder: str | Path) -> Pack:
     """A built-in pack by its name, or a trained one by its folder."""
-    folder = BUILT_IN / name_or_folder if name_or_folder in BUILT_IN_NAMES else Path(name_or_folder)
-    if not (folder / MANIFEST).is_file():
-        raise UsageError(
-            f"There is no pack at {name_or_folder}. "
-            f"Name a folder made by `finecomb train`, or one of: {', '.join(BUILT_IN_NAMES)}."
-        )
-    try:
-        return _read(folder)
-    except (OSError, EOFError, KeyError, ValueError, msgspec.MsgspecError, zipfile.BadZipFile, zlib.error) as error:
-        raise FinecombError(f"The pack at {folder} is damaged ({error}). Copy or train it again.") from error
+    # The archive's own checksums catch damaged arrays as they are read.
+    with (
+        opened(name_or_folder) as (folder, manifest),
+        manifest.weights_path(folder).open("rb") as file,
+        np.load(file, allow_pickle=False) as arrays,
+    ):
+
+        def fetch(annotation: Any, name: str) -> Any:
+            array, (expected,) = arrays[name], get_args(get_args(annotation)[1])
+            if isinstance(expected, type) and not np.issubdtype(array.dtype, expected):
+                raise ValueError(f"an array holds {array.dtype}, not {expected.__name__}")
+            return array
+
+        pack = msgspec.json.decode(manifest.pack, type=Pack, dec_hook=fetch)
+    return replace(pack, fingerprint=manifest.fingerprint)
 
 
 def load_packs(names: Sequence[str | Path] = ()) -> list[Pack]:
@@ -78,28 +69,3 @@ def load_packs(names: Sequence[str | Path] = ()) -> list[Pack]:
 def default_packs() -> list[Pack]:
     """`commercial` on every document, so that a mistaken kind never hides a clause; `nda` on NDAs too."""
     return [load_pack("commercial"), replace(load_pack("nda"), only_kinds=("nda",))]
-
-
-def _weights_path(folder: Path, manifest: _Manifest) -> Path:
-    return folder / f"weights-{manifest.weights[:12]}.npz"
-
-
-def _read(folder: Path) -> Pack:
-    stored = (folder / MANIFEST).read_bytes()
-    manifest = msgspec.json.decode(stored, type=_Manifest)
-    if manifest.format > FORMAT:
-        raise FinecombError(
-            f"The pack at {folder} has format {manifest.format}, and this finecomb reads up to {FORMAT}. "
-            "Upgrade finecomb."
-        )
-    # The archive's own checksums catch damaged arrays as they are read.
-    with np.load(_weights_path(folder, manifest), allow_pickle=False) as arrays:
-
-        def fetch(annotation: Any, name: str) -> Any:
-            array, (expected,) = arrays[name], get_args(get_args(annotation)[1])
-            if isinstance(expected, type) and not np.issubdtype(array.dtype, expected):
-                raise ValueError(f"an array holds {array.dtype}, not {expected.__name__}")
-            return array
-
-        pack = msgspec.json.decode(manifest.pack, type=Pack, dec_hook=fetch)
-    return replace(pack, fingerprint=hashlib.sha256(stored).hexdigest())
