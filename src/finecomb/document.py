@@ -25,6 +25,8 @@ class Page(Struct, frozen=True):
     ocr_confidence: float | None = None
     problem: str | None = None
     """Why the page was lost, if it was."""
+    words: tuple[tuple[int, int, float, float, float, float], ...] = ()
+    """On a scanned page, each word's start, end and box, so that highlighting needs no second OCR."""
 
 
 class Reading(Struct, frozen=True, kw_only=True):
@@ -116,12 +118,16 @@ class Document(Struct, frozen=True, kw_only=True):
 
     def citation_at(self, offset: int) -> str | None:
         """The number of the innermost numbered section that holds an offset."""
-        return next((section.number for section in reversed(self.sections_at(offset)) if section.number), None)
+        return next(
+            (section.number for section in reversed(self.sections_at(offset)) if section.number), None
+        )
 
     def sentences_in(self, start: int, end: int) -> range:
         """The indices of the sentences that overlap a span."""
         first = bisect_right(self.sentences, start, key=itemgetter(1))
-        return range(first, bisect_right(self.sentences, end - 1, key=itemgetter(0)) if end > start else first)
+        return range(
+            first, bisect_right(self.sentences, end - 1, key=itemgetter(0)) if end > start else first
+        )
 
     def to_source(self, offset: int) -> int:
         """Where an offset of the text lies in `Reading.source`."""

@@ -4,12 +4,15 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from finecomb.document import Document, Reading
+from finecomb.document import Document, Reading, Span
 from finecomb.text.cleaning import apply_edits, plain_characters, typesetting_edits
+from finecomb.text.contents import find_contents
 from finecomb.text.furniture import furniture_edits
+from finecomb.text.language import is_english
 from finecomb.text.layout import paragraph_starts
 from finecomb.text.sections import find_sections
 from finecomb.text.sentences import split_sentences
+from finecomb.text.terms import find_definitions, find_references
 
 
 def assemble(reading: Reading) -> Document:
@@ -28,8 +31,22 @@ def from_text(text: str) -> Document:
 
 def _build(source: str, *, wrapped: bool) -> Document:
     source = plain_characters(source)
-    text, anchors = apply_edits(source, [*furniture_edits(source), *typesetting_edits(source)])
+    edits = [*furniture_edits(source), *typesetting_edits(source)]
+    text, anchors = apply_edits(source, edits)
     paragraphs = paragraph_starts(text, wrapped=wrapped)
     sentences = split_sentences(text, paragraphs)
+    tables = find_contents(text, sentences)
+    contents = [Span(sentences[table[0]].start, sentences[table[-1]].end) for table in tables]
+    for table in reversed(tables):
+        del sentences[table.start : table.stop]
     sections = find_sections(text, sentences, paragraphs)
-    return Document(text=text, anchors=anchors, sentences=tuple(sentences), sections=tuple(sections))
+    return Document(
+        text=text,
+        anchors=anchors,
+        sentences=tuple(sentences),
+        sections=tuple(sections),
+        contents=tuple(contents),
+        definitions=tuple(find_definitions(text, sentences)),
+        references=tuple(find_references(text, sections, contents)),
+        english=is_english(text),
+    )

@@ -19,6 +19,8 @@ _SAME_LENGTH = {
     **dict.fromkeys(map(chr, range(0x2000, 0x200B)), " "),
     **dict.fromkeys("\r\v\x85\u2028\u2029", "\n"),
     **dict.fromkeys("\u2010\u2011\ufffe", "-"),
+    # Some PDF fonts map their semicolon to the Greek question mark, which looks the same.
+    "\u037e": ";",
 }
 _INVISIBLE = "\xad\u200b\u2060\ufeff\0"
 _LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆ"

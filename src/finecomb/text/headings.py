@@ -15,11 +15,16 @@ OPENERS = (
 )
 _WORD = r"[\"“(\[]?[A-Z0-9&][\w'’&/,;()\"”\]*-]*+(?:\.[A-Z]\.)?"
 _TITLE = re.compile(rf"(?=[\"“\[]?[A-Z]){_WORD}(?:\s++(?:{_WORD}|(?:{SMALL_WORDS})\b,?|[-–—/](?=\s)))*+")
-_OPERATIVE = re.compile(r"\b(?i:shall|will|must|may|hereby|agrees?|means|is|are|has|have|cannot)\b")
-_CAPITALS = re.compile(r"[A-Z][A-Z'’&/,;-]++(?:\s++[A-Z&][A-Z'’&/,;-]*+(?![a-z]))*(?<![,;])(?=\s+[\"“]?[A-Z][a-z])")
-_BEFORE_OPENER = re.compile(rf"(?<=[a-zA-Z])\s+(?=(?:{OPENERS})\s+(?:[a-z]|[A-Z][a-z]+\s+(?:shall|will|may|is|agrees)))")
+OPERATIVE = re.compile(r"\b(?i:shall|will|must|may(?! \d)|hereby|agrees?|means|is|are|has|have|cannot)\b")
+_CAPITALS = re.compile(
+    r"[A-Z][A-Z'’&/,;-]++(?:\s++[A-Z&][A-Z'’&/,;-]*+(?![a-z]))*(?<![,;])(?=\s+[\"“]?[A-Z][a-z])"
+)
+_BEFORE_OPENER = re.compile(
+    rf"(?<=[a-zA-Z])(?<!Party|Class)\s+(?=(?:{OPENERS})\s+(?:[a-z]|[A-Z][a-z]+\s+(?:shall|will|may|is|agrees)))"
+)
 _RUN_IN = re.compile(r"\s*(?::|\s[-–]+\s|—|--)\s*(?=[\"“]?[A-Z])")
 _SENTENCE_CASE = re.compile(r"[A-Z][a-z'’-]+(?:[,;]?\s+[A-Za-z&][\w'’/-]*){1,6}\s*[.:]?")
+_BEFORE_ITEM = re.compile(r"\s+(?=(?:\(?[ai]\)|[ai]\.)\s+[A-Z])")
 _DASH = re.compile(r"\s[-–]+\s")
 
 
@@ -29,9 +34,9 @@ def heading_of(words: str, *, numbered: bool) -> str:
         return ""
     bare = words.rstrip(" \n.:-–—")
     if _TITLE.fullmatch(bare):
-        if len(bare) > 30 and bare.isupper() and _OPERATIVE.search(bare):
+        if len(bare) > 30 and bare.isupper() and OPERATIVE.search(bare):
             return ""
-    elif not (numbered and _SENTENCE_CASE.fullmatch(words)) or _OPERATIVE.search(words):
+    elif not (numbered and _SENTENCE_CASE.fullmatch(words)) or OPERATIVE.search(words):
         return ""
     return " ".join(bare.split())
 
@@ -42,15 +47,18 @@ def run_in_end(text: str, start: int, end: int, *, numbered: bool) -> int:
     if title is None or title.end() == end:
         return 0
     stop = title.end()
-    if end - stop > 40 and (mark := _RUN_IN.match(text, stop, end)):
+    if end - stop > 40 and (mark := _RUN_IN.match(text, stop, end)) and (numbered or text[end - 1] in ".:"):
         return mark.end() if heading_of(title[0], numbered=numbered) else 0
-    if not numbered or stop - start < 8:
+    if numbered and (item := _BEFORE_ITEM.match(text, stop, end)):
+        return item.end()
+    if not numbered:
         return 0
     if dash := _DASH.search(text, start, stop):
         return dash.end() if end - stop > 40 else 0
     if opener := _BEFORE_OPENER.search(text, start, min(stop + 20, end)):
-        return opener.end() if opener.end() < stop and heading_of(text[start : opener.start()], numbered=True) else 0
+        if opener.end() < stop and heading_of(text[start : opener.start()], numbered=True):
+            return opener.end()
     capitals = _CAPITALS.match(text, start, stop)
-    if capitals and len(capitals[0]) > 7 and end - stop > 20:
+    if capitals and len(capitals[0]) > 3 and end - stop > 20:
         return stop - len(text[capitals.end() : stop].lstrip())
     return 0

@@ -4,6 +4,8 @@ import re
 
 _WIDEST = 120
 _FULL = 0.7
+_GAP = re.compile(r"   +")
+_GAP_IN_LINE = re.compile(r"   (?<=\S   ) *+(?=([a-z]{2})?)")
 _BLANK_THEN_LOWER = re.compile(r"\n *\n *[a-z]{2}")
 
 
@@ -18,6 +20,7 @@ def paragraph_starts(text: str, *, wrapped: bool) -> list[int]:
     full = max(width, 40) * _FULL
     double_spaced = width < _WIDEST and len(_BLANK_THEN_LOWER.findall(text)) > len(lengths) / 8
     spacing = 2 if double_spaced else 1
+    gaps = lengths[-1] > 2 * _WIDEST and _gaps_are_paragraphs(text)
 
     starts = []
     offset = last_row = 0
@@ -26,9 +29,18 @@ def paragraph_starts(text: str, *, wrapped: bool) -> list[int]:
         if body:
             if last and (not wrapped or row - last_row > spacing or _stops_short(last, body, full)):
                 starts.append(offset + lines[row].index(body[0]))
+            if gaps and len(body) > 2 * _WIDEST:
+                indent = offset + lines[row].index(body[0])
+                starts += (indent + found.end() for found in _GAP.finditer(body))
             last, last_row = body, row
         offset += len(lines[row]) + 1
     return starts
+
+
+def _gaps_are_paragraphs(text: str) -> bool:
+    """In lines that a converter joined, a wide gap was an empty line, unless it is as often mid-sentence."""
+    followers = _GAP_IN_LINE.findall(text)
+    return sum(map(bool, followers)) < len(followers) / 8
 
 
 def _stops_short(line: str, following: str, full: float) -> bool:

@@ -10,25 +10,33 @@ _NUMBER_WORDS = (  # noqa: SIM905
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen twenty"
 ).split()
-_ROMANS = [tens + units for tens in ("", "x", "xx", "xxx", "xl") for units in ",i,ii,iii,iv,v,vi,vii,viii,ix".split(",")]
+_ROMANS = [
+    tens + units
+    for tens in ("", "x", "xx", "xxx", "xl")
+    for units in ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
+]
 _ROMAN_VALUES = {roman: value for value, roman in enumerate(_ROMANS) if roman}
 
 _DECIMAL = r"\d{1,3}(?:\.\d{1,3}){0,5}"
 _SPELLED = rf"(?i:{'|'.join(reversed(_NUMBER_WORDS))})(?!-)"
-_ITEM_LABEL = r"(?:[a-z]|[ivx]{2,6}|\d{1,2}|[A-Z]|[IVX]{2,6}|aa|bb|cc|dd|ee|ff|gg|hh|jj|kk|ll|mm|nn|oo|pp|qq|rr|ss|tt|uu|ww|yy|zz)"
+_ITEM_LABEL = r"(?:[a-z]|[ivxl]{2,7}|\d{1,2}|[A-Z]|[IVX]{2,6}|aa|bb|cc|dd|ee|ff|gg|hh|jj|kk|ll|mm|nn|oo|pp|qq|rr|ss|tt|uu|ww|yy|zz)"
 ITEM = rf"\({_ITEM_LABEL}\)"
 ATTACHMENT_WORDS = "Exhibit|Schedule|Annexure|Annex|Appendix|Attachment|Addendum|Rider"
+CITING = re.compile(rf"(?i:(?:sub-?)?(?:section|clause|paragraph|article|part|item|{ATTACHMENT_WORDS})s?|§+)")
+"""A word that cites the number after it."""
+_GAP = re.compile(r"[\s:–—.-]*")
+_MOST = 4
 
 MARKER = re.compile(
     rf"""(?:
         (?P<decimal>\d{{1,3}}(?:\.\d{{1,3}}){{1,5}}(?:[A-Z](?=[.\s]))?|\d{{1,3}}(?=\.(?!\d)|\s+[A-Z]))\.?
-      | (?P<item>{ITEM}|{_ITEM_LABEL}\)|(?:[a-zA-Z]|[ivx]{{2,6}}|[IVX]{{2,6}})\.(?=\s))
+      | (?P<item>{ITEM}|{_ITEM_LABEL}\)|(?:[a-zA-Z]|[ivx]{{2,6}}|[IVX]{{2,6}})\.(?=\s|[A-Z][a-z]))
       | (?:Section|SECTION|Clause|CLAUSE|§)\s*(?P<section>{_DECIMAL})\.?
       | (?P<article_word>Article|ARTICLE|Part|PART|Chapter|CHAPTER|Section|SECTION)\s+
         (?P<article>{_DECIMAL}|[IVXL]{{1,7}}|{_SPELLED}|[A-H])\b\.?
       | (?P<attachment_word>{ATTACHMENT_WORDS}|{ATTACHMENT_WORDS.upper()})\s+(?:No\.\s*)?["“]?
         (?P<attachment>(?:{_DECIMAL}[A-Z]?|[IVX]{{2,6}}|[A-Z](?:\.?\d\d?)?|{_SPELLED})\b(?:-\d\d?\b)?(?:{ITEM})*)["”]?\.?
-    )(?=[\s(:"“–—-]|\Z|(?<=[.)])[A-Z][A-Za-z])""",
+    )(?=[\s(:"“–—-]|\Z|(?<=[.)\d])[A-Z][a-zA-Z]{2}|(?<=[.)])[A-Z][a-z]|(?<=\))[a-z]{2})""",
     re.VERBOSE,
 )
 
@@ -41,6 +49,24 @@ class Marker(NamedTuple):
     """As it is cited: `12.3`, `(a)`, `Article IV`."""
     start: int
     end: int
+
+
+def markers_at(text: str, start: int, end: int) -> tuple[list[Marker], int]:
+    """The numbers that open a sentence, and where its words begin."""
+    markers: list[Marker] = []
+    while len(markers) < _MOST and (found := MARKER.match(text, start, end)):
+        # In "1. 30 Days" and "1. Exhibit A", only the first is a number.
+        if markers and found.lastgroup != "item" and (found.lastgroup == "attachment" or "." not in found[0]):
+            break
+        markers.append(read_marker(found))
+        gap = _GAP.match(text, found.end(), end)
+        start = gap.end() if gap else found.end()
+    return markers, start
+
+
+def after_markers(text: str, start: int, end: int) -> int:
+    """Where the words begin, past the numbers that open a sentence."""
+    return markers_at(text, start, end)[1]
 
 
 def read_marker(found: re.Match[str]) -> Marker:

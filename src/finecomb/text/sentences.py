@@ -10,12 +10,12 @@ from itertools import pairwise
 
 from finecomb.document import Span
 from finecomb.text.headings import OPENERS, SMALL_WORDS, heading_of, run_in_end
-from finecomb.text.markers import ATTACHMENT_WORDS, ITEM, MARKER
+from finecomb.text.markers import CITING, ITEM, MARKER, after_markers
 
 LONG = 600
 """A sentence of more characters is split at its list items."""
-LONGEST = 1500
-"""No sentence has more characters, whatever its punctuation."""
+MOST_WORDS = 240
+"""No sentence has more words, whatever its punctuation."""
 
 # These lead on to a name or a number, so they never end a sentence.
 _LEADING = frozenset(
@@ -27,41 +27,41 @@ _TRAILING = frozenset(
     "inc ltd co corp llc llp plc pty pte bros jr sr esq etc al seq no nos jan feb mar apr jun jul aug sep "  # noqa: SIM905
     "sept oct nov dec ave blvd rd dept div govt intl mfg assn cal civ del gen ann bus supp fed".split()
 )
-_BULLETS = "•·▪●◦■□§*\uf0b7\uf0a7"
-_STOP = re.compile(r"\.[\"”’')\]]*+\s++(?=[^a-z,;:)]|[a-z]{1,4}[.)]\s)")
+_BULLETS = "•·▪●◦■□\uf0b7\uf0a7"
+_STOP = re.compile(
+    rf"\.[\"”’')\]]*+(?:\s++(?=[^a-z,;:)]|[a-z]{{1,4}}(?:\)|\.\s))|(?<=[a-z]{{3}}\.)(?=(?:{OPENERS})\s))"
+)
 _OTHER_STOP = re.compile(r"[?!。][\"”’')\]]*+\s*+(?=[^a-z,;:)])")
 _OPENER = re.compile(rf"(?:{OPENERS}|WHEREAS|NOW|Whereas|THE|THIS|IN|EACH|NEITHER|EXCEPT)\b(?!\.)|[\"“][A-Z]")
 _SUBJECT = re.compile(r"(?:[A-Z][\w-]+\s+){1,2}(?:shall|will|may|must|agrees|hereby)\b")
 _INITIALS = re.compile(r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]|[A-Z]")
-_CITING_WORDS = rf"(?:sub-?)?(?:section|clause|paragraph|article|part|item|{ATTACHMENT_WORDS})s?"
-_CITING = re.compile(rf"(?i:{_CITING_WORDS}|§+)")
+_LETTERED = re.compile(rf"{CITING.pattern}|(?i:party|class|series|phase|plan|type)")
 _DANGLING = frozenset(SMALL_WORDS.split("|")) | {"such", "any", "said", "through", "&", "including", "see"}
-_SPACE = re.compile(r"[\s:–—.-]*")
 _INLINE_NUMBER = re.compile(r"\.(?<=\d\.)(?:\d{1,2}(?:\.\d{1,2})*+\.?)?\s++(?=[\"“(]?[A-Z])")
-_AFTER_COLON = re.compile(r":\s++")
+_AFTER_COLON = re.compile(r"[:;](?:\s+(?:and|or))?\s++")
+_FRAGMENT = 80
+_FRONT = 500
 _CAPITAL = re.compile(r"\s*[\"“]?[A-Z]")
 _RECITAL = re.compile(r"W(?:HEREAS|hereas)\b")
 _FORMULA = re.compile(r"N(?:OW,?\s+THEREFORE|ow,?\s+[Tt]herefore)")
 _DEFINITION = re.compile(r"[\"“][A-Z][^\"“”]{0,60}[\"”]\s+(?:means|shall\s+(?:mean|have)|has\s+the)")
 _LIST_ITEM = re.compile(
-    rf"[:;,](?:\s+(?:and/or|and|or))?\s++(?=(?:{ITEM}|(?:[a-z]|[ivx]+|\d\d?)\)|\d+(?:\.\d+)+\.?\s+[a-z]|[{_BULLETS}])\s)"
+    rf"[:;](?:\s+(?:and/or|and|or),?)?\s++"
+    rf"(?={ITEM}|(?:[a-z]|[ivx]+|\d\d?)(?:\)|\.\s)|\d+(?:\.\d+)+\.?\s+[a-z]|[-–*§]\s)|\s(?=[{_BULLETS}])"
 )
-_LAST_RESORTS = [re.compile(pattern) for pattern in (r"[;:]\s+", r"\n\s*", r",\s+", r"\s+")]
+_ITEM_AFTER_COMMA = re.compile(rf",(?:\s+(?:and/or|and|or))?\s++(?={ITEM}\s)")
+_LAST_RESORTS = [re.compile(r"[;:]\s+"), _ITEM_AFTER_COMMA, re.compile(r",\s+")]
+# A run of letters with no space counts as a word for each sixteen.
+_THIRD = re.compile(rf"(?:\S{{1,16}}+\s*+){{{MOST_WORDS // 3}}}")
+_RUNNING_LINE = re.compile(r"(?:\s++[a-z]++,?){2}(?:\s++[A-Z][\w-]*+){1,4} *\n *\Z")
 
 
 def split_sentences(text: str, paragraphs: Sequence[int]) -> list[Span]:
     """The sentences of a text, given the starts of its paragraphs. They hold all of it but white space."""
-    starts = {*_after_stops(text), *_at_openings(text)}
-    starts.update(start for start in paragraphs if _opens_paragraph(text, start))
-    return [piece for span in _with_numbers(text, sorted(starts)) for piece in shorten(text, *span)]
-
-
-def after_markers(text: str, start: int, end: int) -> int:
-    """Where the words begin, past the numbers that open a sentence."""
-    while found := MARKER.match(text, start, end):
-        gap = _SPACE.match(text, found.end(), end)
-        start = gap.end() if gap else found.end()
-    return start
+    starts = {0, len(text), *_after_stops(text), *_at_openings(text)}
+    unmarked = {start for start in paragraphs if start not in starts and _opens_paragraph(text, start)}
+    spans = _with_numbers(text, list(_without_fragments(text, sorted(starts | unmarked), unmarked)))
+    return [piece for span in spans for piece in shorten(text, *span)]
 
 
 def trimmed(text: str, start: int, end: int) -> Span:
@@ -78,7 +78,7 @@ def _word_before(text: str, offset: int) -> str:
 def _after_stops(text: str) -> Iterator[int]:
     for found in _STOP.finditer(text):
         stop, start = found.span()
-        word = _word_before(text, stop).lstrip("(\"“[")
+        word = _word_before(text, stop).lstrip('("“[')
         lower = word.lower()
         if lower in _LEADING or text[start] == ".":
             continue
@@ -96,12 +96,18 @@ def _follows_abbreviation(text: str, stop: int, word: str, start: int) -> bool:
     """Whether a new sentence starts after an abbreviation or an initial."""
     if word.lower() in ("no", "nos"):
         return False
-    if len(word) == 1 and _CITING.fullmatch(_word_before(text, stop - 1)):
+    if len(word) == 1 and _LETTERED.fullmatch(_word_before(text, stop - 1)):
         return True
-    if _OPENER.match(text, start) or (len(word) > 1 and _SUBJECT.match(text, start) and word != "U.S"):
+    if _OPENER.match(text, start) or (len(word) > 1 and word != "U.S" and _SUBJECT.match(text, start)):
         return True
+    marker = _clear_marker(text, start)
+    return marker is not None and len(marker[0]) > (2 if len(word) == 1 else 1)
+
+
+def _clear_marker(text: str, start: int) -> re.Match[str] | None:
+    """A number with its own punctuation, and a capital after it."""
     marker = MARKER.match(text, start)
-    return bool(marker and len(marker[0]) > 1 and not marker[0].isdigit() and len(word) > 1 and _CAPITAL.match(text, marker.end()))
+    return marker if marker and not marker[0].isdigit() and _CAPITAL.match(text, marker.end()) else None
 
 
 def _at_openings(text: str) -> Iterator[int]:
@@ -112,7 +118,7 @@ def _at_openings(text: str) -> Iterator[int]:
         if not number.isdigit():
             continue
         before = _word_before(text, start)
-        if _CITING.fullmatch(before):
+        if CITING.fullmatch(before):
             start = text.rindex(before, 0, start)
             if not (before[0].isupper() and _heads_text(text, start, found.end())):
                 continue
@@ -121,10 +127,9 @@ def _at_openings(text: str) -> Iterator[int]:
         yield start
     for found in _AFTER_COLON.finditer(text):
         start = found.end()
-        marker = MARKER.match(text, start)
-        if marker and not marker[0].isdigit() and _CAPITAL.match(text, marker.end()):
-            yield start
-        elif _DEFINITION.match(text, start):
+        marker = _clear_marker(text, start)
+        # Items that semicolons join are one sentence, whatever their case.
+        if (marker and (found[0][0] == ":" or marker.lastgroup != "item")) or _DEFINITION.match(text, start):
             yield start
     for pattern in (_RECITAL, _FORMULA):
         yield from (found.start() for found in pattern.finditer(text))
@@ -137,12 +142,12 @@ def _heads_text(text: str, start: int, words: int) -> bool:
         return _word_before(text, text.rindex(before, 0, start)).endswith(";")
     if before.endswith(";"):
         return True
-    if not before or before.lower() in _DANGLING or _CITING.fullmatch(before) or before[-1] in ",.":
+    if not before or before.lower() in _DANGLING or CITING.fullmatch(before) or before[-1] in ",.":
         return False
     dotted = "." in text[start:words].rstrip(". \n")
     if dotted and before[0].isupper() and before.lower() not in ("version", "release", "rule"):
         return True
-    return text[start - 1] == "\n" and dotted or (before.isupper() and len(before) > 4)
+    return (dotted and text[start - 1] == "\n") or (before.isupper() and len(before) > 4)
 
 
 def _opens_paragraph(text: str, start: int) -> bool:
@@ -151,27 +156,57 @@ def _opens_paragraph(text: str, start: int) -> bool:
     if before.endswith("."):
         return not text[start].islower() and before[:-1].lower() not in _LEADING
     if marker := MARKER.match(text, start):
-        if _CITING.fullmatch(before) and before.istitle():
+        if (CITING.fullmatch(before) and not before.isupper()) or before in _DANGLING - {"and", "or"}:
             return False
-        if before in _DANGLING and before not in ("and", "or"):
-            return False
-        return bool(_CAPITAL.match(text, after_markers(text, marker.start(), len(text)))) or marker.lastgroup != "item" and not before.endswith((",", ";", ":", "and", "or"))
-    if text[start].islower() or text[start] == "(":
+        listed = before.endswith((",", ";")) or before in ("and", "or")
+        if _CAPITAL.match(text, after_markers(text, start, len(text))):
+            return not (listed and marker[0].isdigit())
+        return marker.lastgroup != "item" and not listed and not before.endswith(":")
+    if text[start].islower() or text[start] == "(" or text[start] in _BULLETS:
         return False
-    return not (before.endswith(",") or before in _DANGLING)
+    if before.endswith(",") or before in _DANGLING:
+        return False
+    # A narrow column's lines are all short, so there the wording decides.
+    return bool(_OPENER.match(text, start)) or not _RUNNING_LINE.search(text, max(start - 60, 0), start)
+
+
+def _without_fragments(text: str, starts: list[int], unmarked: set[int]) -> Iterator[int]:
+    """The starts, less those between the short lines of an address, a table or a signature block."""
+    for index, start in enumerate(starts):
+        if start in unmarked and start > _FRONT and index + 2 < len(starts):
+            before, _, following, beyond = starts[index - 1 : index + 3]
+            among_fragments = (
+                _is_fragment(text, before, start)
+                and _is_fragment(text, start, following)
+                and (
+                    _is_fragment(text, following, beyond)
+                    or not heading_of(text[start:following], numbered=False)
+                )
+            )
+            if among_fragments:
+                continue
+        yield start
+
+
+def _is_fragment(text: str, start: int, end: int) -> bool:
+    words = text[start:end].rstrip()
+    if len(words) >= _FRAGMENT or (words.endswith(":") and " " in words):
+        return False
+    marker = MARKER.match(words)
+    return marker is None or (marker[0].isdigit() and len(marker[0]) > 2)
 
 
 def _with_numbers(text: str, starts: list[int]) -> Iterator[Span]:
     """The spans between the starts, with each number joined to what follows and each heading set apart."""
     held = None
-    for start, following in pairwise([0, *starts, len(text)]):
+    for start, following in pairwise(starts):
         start, end = trimmed(text, start, following)
         if start == end:
             continue
         words = after_markers(text, start, end)
         numbered = words > start or held is not None
         if held is not None:
-            if words > start and not text.startswith("(", start):
+            if words > start and held.end - held.start > 4 and text[held.start].isalpha():
                 yield held
             else:
                 start = held.start
@@ -191,22 +226,21 @@ def shorten(text: str, start: int, end: int) -> list[Span]:
     """A sentence, split at its list items if it is long, and wherever is least bad if it is still too long."""
     if end - start <= LONG or len(" ".join(text[start:end].split())) <= LONG:
         return [Span(start, end)]
-    cuts = [start]
-    for found in _LIST_ITEM.finditer(text, start, end):
-        if found[0][0] != ",":
-            cuts.append(found.end())
+    cuts = [start, *(found.end() for found in _LIST_ITEM.finditer(text, start, end))]
     return [piece for one, two in pairwise([*cuts, end]) for piece in _capped(text, *trimmed(text, one, two))]
 
 
 def _capped(text: str, start: int, end: int) -> Iterator[Span]:
-    while end - start > LONGEST:
-        cut = start + LONGEST
-        for pattern in _LAST_RESORTS:
-            if found := pattern.search(text, start + LONGEST // 3, start + LONGEST):
-                cut = found.end()
-                break
+    while end - start > MOST_WORDS:
+        marks = [start]
+        while len(marks) < 4 and (third := _THIRD.match(text, marks[-1], end)):
+            marks.append(third.end())
+        if len(marks) < 4 or marks[3] == end:
+            break
+        found = next(
+            filter(None, (pattern.search(text, marks[1], marks[3]) for pattern in _LAST_RESORTS)), None
+        )
+        cut = found.end() if found else marks[3]
         yield trimmed(text, start, cut)
         start = cut
-        while text[start].isspace():
-            start += 1
     yield Span(start, end)
