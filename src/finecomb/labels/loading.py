@@ -28,6 +28,8 @@ class Labels:
     fields: list[Field]
     problems: list[str]
     """What could not be used, each with its place. The rest is good to train on."""
+    sources: tuple[str, ...] = ()
+    """The names of the files and deals that were read."""
 
 
 def load_labels(
@@ -66,7 +68,7 @@ def load_labels(
     examples = [example for example in examples if has_labels(example.labels)]
     if not examples:
         raise FinecombError(_why_none(problems, sources.unchecked))
-    return Labels(examples, completed, problems)
+    return Labels(examples, completed, problems, tuple(Path(path).resolve().name for path in listed))
 
 
 def _apply_rows(sources: Sources, declared: Sequence[Field], progress: Progress) -> list[Example]:

@@ -35,6 +35,10 @@ class Counts(Struct, frozen=True):
         )
 
     @property
+    def exact(self) -> bool:
+        return self.hit == self.labelled and self.right == self.found
+
+    @property
     def precision(self) -> float:
         return ratio(self.right, self.found)
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from finecomb.document import Document
 from finecomb.field import Field
 from finecomb.measures.counts import Counts, ratio
-from finecomb.record import Example, Record
+from finecomb.record import Example, Fact, Record
 from finecomb.text.values import normalise, same_value
 
 
@@ -30,22 +31,20 @@ def measure_facts(
     scores = {}
     for fact in facts:
         counts = [
-            count_values(
-                fact,
-                [label.value for label in labels.facts[fact.id]],
-                [found.value for found in result.facts.get(fact.id, ())],
-            )
-            for (_, labels), result in zip(examples, results, strict=True)
+            count_values(fact, document, labels.facts[fact.id], result.facts.get(fact.id, ()))
+            for (document, labels), result in zip(examples, results, strict=True)
             if fact.id in labels.facts
         ]
         stated = [each for each in counts if each.labelled]
-        right = sum(each.hit == each.labelled and each.right == each.found for each in stated)
+        right = sum(each.exact for each in stated)
         scores[fact.id] = FactScore(len(stated), right, sum(counts, Counts()))
     return scores
 
 
-def count_values(fact: Field, labelled: Iterable[str], found: Iterable[str]) -> Counts:
+def count_values(fact: Field, document: Document, labelled: Iterable[Fact], found: Iterable[Fact]) -> Counts:
     """One document's values. A value that is stated twice counts once."""
-    labels, values = {normalise(fact.value, label) or label for label in labelled}, set(found)
+    written = [label.value or document.quote(label.start, label.end) for label in labelled]
+    labels = {normalise(fact.value, label) or label for label in written}
+    values = {each.value for each in found}
     pairs = [(label, value) for label in labels for value in values if same_value(fact.value, label, value)]
     return Counts(len(values), len({value for _, value in pairs}), len(labels), len(dict(pairs)))

@@ -59,7 +59,9 @@ def text_hash(text: str) -> str:
 
 
 def reviewed(field: Field, labels: Record) -> bool:
-    return field.id in {"topic": labels.passages, "question": labels.answers, "fact": labels.facts}[field.type]
+    return (
+        field.id in {"topic": labels.passages, "question": labels.answers, "fact": labels.facts}[field.type]
+    )
 
 
 def present(field: Field, labels: Record) -> bool:
