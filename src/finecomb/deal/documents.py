@@ -94,7 +94,7 @@ def refresh(database: Database, entries: Sequence[Entry]) -> None:
         row = summarise(
             record, decisions, number=entry.id, source=result.source, departed=bool(entry.departed)
         )
-        forget_derived(database, entry)
+        _forget_derived(database, entry)
         database.all("INSERT INTO chart VALUES (?, ?)", entry.id, msgspec.msgpack.encode(row))
         database.many(
             "INSERT INTO clauses (document, topic, found, passage, text) VALUES (?, ?, ?, ?, ?)",
@@ -118,7 +118,7 @@ def refresh(database: Database, entries: Sequence[Entry]) -> None:
         database.touch()
 
 
-def forget_derived(database: Database, entry: Entry) -> None:
+def _forget_derived(database: Database, entry: Entry) -> None:
     if database.one("DELETE FROM chart WHERE document = ? RETURNING 1", entry.id):
         database.all(
             "INSERT INTO clauses_index (clauses_index, rowid, text)"

@@ -1,6 +1,7 @@
 """How a review writes to a deal: originals and results by content, and the names that point at them."""
 
 import hashlib
+import re
 import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from finecomb.deal.database import Database
-from finecomb.deal.documents import ENTRIES, Entry, Result, forget_derived, refresh
+from finecomb.deal.documents import ENTRIES, Entry, Result, load_result, refresh
 from finecomb.deal.rows import Source
 from finecomb.document import Document, Reading
 from finecomb.field import Field
@@ -20,6 +21,7 @@ from finecomb.record import Record
 
 # A confidence of 1 is kept for what a person has checked.
 _SUREST = 0.9999
+_OURS = re.compile(r"[0-9a-f]{64}|\.draft-.*")
 
 
 class Outcome(Struct, frozen=True, kw_only=True):
@@ -30,6 +32,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     structure: bytes
     text: str
     result: bytes
+    unread: bool
 
     @classmethod
     def of(cls, digest: str, size: int, reading: Reading, document: Document, record: Record) -> "Outcome":
@@ -48,6 +51,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
             structure=msgspec.msgpack.encode(replace(document, text="")),
             text=document.text,
             result=msgspec.msgpack.encode(Result(Source.of(digest, size, reading), record)),
+            unread=reading.status == "unreadable",
         )
 
 
@@ -70,10 +74,6 @@ def content_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def decode_reading(encoded: bytes) -> Reading:
-    return msgspec.msgpack.decode(zlib.decompress(encoded), type=Reading)
-
-
 class Intake:
     def __init__(self, folder: Path, database: Database) -> None:
         self._originals = folder / "originals"
@@ -89,6 +89,13 @@ class Intake:
             with replacing(path) as draft:
                 draft.write_bytes(data)
 
+    def drop_strays(self, *, keep: Iterable[str]) -> None:
+        """Delete the copies and drafts that a stopped review left behind, and that no results belong to."""
+        wanted = {*keep, *self.stamps()}
+        for path in self._originals.glob("*"):
+            if path.name not in wanted and _OURS.fullmatch(path.name):
+                path.unlink()
+
     def stamps(self) -> dict[str, Stamp]:
         """By content hash."""
         rows = self._database.all("SELECT hash, reader, packs FROM contents JOIN results USING (id)")
@@ -101,9 +108,19 @@ class Intake:
         )
         return {name: Placement(digest, room, bool(departed)) for name, digest, room, departed in rows}
 
-    def encoded_reading(self, digest: str) -> bytes:
-        encoded: bytes = self._database.one("SELECT reading FROM contents WHERE hash = ?", digest)[0]
-        return encoded
+    def reading(self, digest: str) -> Reading:
+        (encoded,) = self._database.one("SELECT reading FROM contents WHERE hash = ?", digest)
+        return msgspec.msgpack.decode(zlib.decompress(encoded), type=Reading)
+
+    def source(self, digest: str) -> Source:
+        (content,) = self._database.one("SELECT id FROM contents WHERE hash = ?", digest)
+        return load_result(self._database, content).source
+
+    def set_finished(self, finished: bool) -> None:
+        with self._database.transaction():
+            if self._database.get("finished", bool, True) != finished:
+                self._database.put("finished", finished)
+                self._database.touch()
 
     def set_fields(self, fields: Sequence[Field]) -> None:
         with self._database.transaction():
@@ -154,14 +171,12 @@ class Intake:
             self._database.all("UPDATE documents SET departed = 1 WHERE name = ?", name)
             refresh(self._database, self._entries("name", name))
 
-    def merge(self, old_name: str, new_name: str) -> None:
-        """A file was only renamed or moved: its decisions follow it."""
+    def rename(self, old_name: str, new_name: str) -> None:
         with self._database.transaction():
-            (old,), (new,) = self._entries("name", old_name), self._entries("name", new_name)
-            self._database.all("UPDATE decisions SET document = ? WHERE document = ?", new.id, old.id)
-            forget_derived(self._database, old)
-            self._database.all("DELETE FROM documents WHERE id = ?", old.id)
-            refresh(self._database, [new])
+            self._database.all(
+                "UPDATE documents SET name = ?, departed = 0 WHERE name = ?", new_name, old_name
+            )
+            refresh(self._database, self._entries("name", new_name))
 
     def _entries(self, column: str, value: object) -> list[Entry]:
         return [Entry(*row) for row in self._database.all(f"{ENTRIES} WHERE {column} = ?", value)]

@@ -13,7 +13,7 @@ from finecomb.deal import documents
 from finecomb.deal.database import FILE, Database
 from finecomb.deal.decisions import Change, Conflict, Decision, check_change, make_decision, versions
 from finecomb.deal.documents import ENTRIES, Entry, find_entry, load_result, load_text
-from finecomb.deal.intake import Intake, content_hash, decode_reading
+from finecomb.deal.intake import Intake, content_hash
 from finecomb.deal.rows import Clause, Row
 from finecomb.deal.search import Hits, search
 from finecomb.deal.settings import Settings
@@ -100,6 +100,14 @@ class Deal:
         found = self.database.all("SELECT row FROM documents JOIN chart ON document = id ORDER BY name")
         return [_rows.decode(row) for (row,) in found]
 
+    def each_row(self) -> Iterator[Row]:
+        """The same rows, a few hundred in memory at a time."""
+        query = "SELECT row FROM documents JOIN chart ON document = id WHERE name > ? ORDER BY name LIMIT 500"
+        last = ""
+        while rows := [_rows.decode(row) for (row,) in self.database.all(query, last)]:
+            yield from rows
+            last = rows[-1].name
+
     def row(self, name: str) -> Row:
         number = find_entry(self.database, name).id
         return _rows.decode(self.database.one("SELECT row FROM chart WHERE document = ?", number)[0])
@@ -135,7 +143,7 @@ class Deal:
             return documents.load_document(self.database, find_entry(self.database, name).content)
 
     def reading(self, name: str) -> Reading:
-        return decode_reading(self.intake.encoded_reading(self.row(name).source.hash))
+        return self.intake.reading(self.row(name).source.hash)
 
     def original(self, name: str) -> bytes:
         """The file as it was in the room. It is empty for one that was refused unopened."""

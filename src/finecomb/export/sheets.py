@@ -1,0 +1,216 @@
+"""Workbooks in one house style, written a row at a time. Whatever a cell is given stays text."""
+
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from finecomb.files import replacing
+
+MAX_ROWS = 1_048_576
+MAX_CHARACTERS = 32_767
+SHORTENED = " […shortened to fit a cell]"
+
+Style = Literal[
+    "plain", "strong", "muted", "title", "heading", "header", "percent", "date",
+    "found", "possible", "not-found", "unreadable", "checked", "checked-absent", "caution",
+    "high", "medium", "low",
+]  # fmt: skip
+
+_BASE = {"font_name": "Calibri", "font_size": 10, "valign": "top", "align": "left", "text_wrap": True}
+_RULED = {"border": 1, "border_color": "#D5D9DE"}
+_STYLES: dict[Style, dict[str, Any]] = {
+    "plain": {},
+    "strong": {"bold": True},
+    "muted": {"font_color": "#667085"},
+    "title": {"bold": True, "font_size": 16, "font_color": "#1F3550"},
+    "heading": {"bold": True, "font_size": 12, "font_color": "#1F3550"},
+    "header": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3550"},
+    "percent": {"num_format": "0%"},
+    "date": {"num_format": "yyyy-mm-dd"},
+    "found": {"bg_color": "#E6EFFA"},
+    "possible": {"bg_color": "#FFF4D1", "italic": True},
+    "not-found": {"font_color": "#7A8391"},
+    "unreadable": {"bg_color": "#FBE0DD", "font_color": "#9C1C12"},
+    "checked": {"bg_color": "#D7EFDA"},
+    "checked-absent": {"bg_color": "#EFF8F0", "font_color": "#1E6B33"},
+    "caution": {"bg_color": "#FFE8CF", "font_color": "#843C00"},
+    "high": {"bg_color": "#B42318", "font_color": "#FFFFFF", "bold": True},
+    "medium": {"bg_color": "#FDD9A0", "bold": True},
+    "low": {"bg_color": "#EAECF0"},
+}
+_UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_LINE_POINTS = 13
+_CHARACTERS_A_WIDTH = 1.1
+
+Plain = str | int | float | date | None
+
+
+class Cell(NamedTuple):
+    value: Plain
+    style: Style = "plain"
+
+
+class Column(NamedTuple):
+    title: str
+    width: float = 18
+    choices: Sequence[str] = ()
+    """Offered in a drop-down list, for a column that the reader keeps up."""
+
+
+def cell_text(text: str) -> str:
+    """Text that a spreadsheet can hold: no control characters, and shortened, saying so, if too long."""
+    text = _UNWRITABLE.sub(" ", text)
+    # The limit counts UTF-16 units, of which a character can take two.
+    if len(text) > MAX_CHARACTERS // 2 and len(units := text.encode("utf-16-le")) > 2 * MAX_CHARACTERS:
+        text = units[: 2 * (MAX_CHARACTERS - len(SHORTENED))].decode("utf-16-le", "ignore") + SHORTENED
+    return text
+
+
+class Book:
+    """Sheets stand in the order in which they are made, and can be filled in any order."""
+
+    def __init__(self, workbook: Any) -> None:
+        self.workbook = workbook
+        self.tables: list[Table] = []
+        self._formats: dict[tuple[Style, bool], Any] = {}
+
+    def table(self, name: str, columns: Sequence[Column], *, frozen: int = 1, lines: int = 12) -> "Table":
+        """A sheet with a frozen header, `frozen` frozen columns and filters. No row is taller than `lines`."""
+        return Table(self, name, columns, frozen, lines)
+
+    def page(self, name: str, widths: Sequence[float]) -> "Sheet":
+        """A sheet with no header and no grid, for a summary."""
+        sheet = Sheet(self, name, widths, lines=30)
+        sheet.worksheet.hide_gridlines(2)
+        return sheet
+
+    def format(self, style: Style, *, ruled: bool) -> Any:
+        if (style, ruled) not in self._formats:
+            properties = _BASE | _STYLES[style] | (_RULED if ruled else {})
+            self._formats[style, ruled] = self.workbook.add_format(properties)
+        return self._formats[style, ruled]
+
+
+class Sheet:
+    def __init__(self, book: Book, name: str, widths: Sequence[float], *, lines: int) -> None:
+        self._book, self._widths, self._lines = book, widths, lines
+        self._open(name)
+
+    def add(self, cells: Sequence[Cell | Plain] = ()) -> None:
+        """The next row. With no cells, a blank one."""
+        cells = [cell if isinstance(cell, Cell) else Cell(cell) for cell in cells]
+        lines = 1
+        for column, (value, style) in enumerate(cells):
+            if isinstance(value, date) and style == "plain":
+                style = "date"
+            lines = max(lines, self._write(column, value, self._book.format(style, ruled=True)))
+        self._end_row(lines * _LINE_POINTS)
+
+    def line(self, text: str, style: Style = "plain") -> None:
+        """A title or a paragraph across the whole width."""
+        look = self._book.format(style, ruled=False)
+        if len(self._widths) > 1:
+            self.worksheet.merge_range(self.row, 0, self.row, len(self._widths) - 1, "", look)
+        self._write(0, text, look)
+        scale = _STYLES[style].get("font_size", 10) / 10
+        self._end_row(_lines_of(text, sum(self._widths) / scale) * _LINE_POINTS * scale)
+
+    def _open(self, name: str) -> None:
+        self.worksheet = self._book.workbook.add_worksheet(name)
+        self.row = 0
+        for column, width in enumerate(self._widths):
+            self.worksheet.set_column(column, column, width)
+        self.worksheet.set_landscape()
+        self.worksheet.set_footer("&LConfidential&C&A&RPage &P of &N")
+        self.worksheet.fit_to_pages(-(-int(sum(self._widths)) // 280), 0)
+
+    def _write(self, column: int, value: Plain, look: Any) -> int:
+        """Write one cell, and return the lines that it needs."""
+        if isinstance(value, str) and value:
+            text = cell_text(value)
+            # xlsxwriter takes text between <r> and </r> for markup of its own.
+            self.worksheet.write_string(self.row, column, f"{text} " if _is_markup(text) else text, look)
+            return _lines_of(text, self._widths[column])
+        if isinstance(value, date):
+            self.worksheet.write_datetime(self.row, column, value, look)
+        elif isinstance(value, int | float):
+            self.worksheet.write_number(self.row, column, value, look)
+        else:
+            self.worksheet.write_blank(self.row, column, None, look)
+        return 1
+
+    def _end_row(self, points: float) -> None:
+        self.worksheet.set_row(self.row, min(points, self._lines * _LINE_POINTS) + 4)
+        self.row += 1
+
+
+class Table(Sheet):
+    """Rows past a sheet's limit go on in another, named `Passages (2)`."""
+
+    def __init__(self, book: Book, name: str, columns: Sequence[Column], frozen: int, lines: int) -> None:
+        self._name, self._columns, self._frozen, self._parts = name, columns, frozen, 1
+        super().__init__(book, name, [column.width for column in columns], lines=lines)
+        book.tables.append(self)
+
+    def add(self, cells: Sequence[Cell | Plain] = ()) -> None:
+        if self.row == MAX_ROWS:
+            self.finish()
+            self._parts += 1
+            self._open(f"{self._name} ({self._parts})")
+        super().add(cells)
+
+    def finish(self) -> None:
+        last = max(self.row - 1, 1)
+        self.worksheet.autofilter(0, 0, last, len(self._columns) - 1)
+        for index, column in enumerate(self._columns):
+            if column.choices:
+                rule = {"validate": "list", "source": list(column.choices), "show_error": False}
+                self.worksheet.data_validation(1, index, last, index, rule)
+
+    def _open(self, name: str) -> None:
+        super()._open(name)
+        self.worksheet.freeze_panes(1, self._frozen)
+        self.worksheet.repeat_rows(0)
+        if self._frozen:
+            self.worksheet.repeat_columns(0, self._frozen - 1)
+        # The spaces keep a title clear of its filter's button.
+        lines = max(_lines_of(f"{column.title}    ", column.width * 0.9) for column in self._columns)
+        for index, column in enumerate(self._columns):
+            self._write(index, column.title, self._book.format("header", ruled=True))
+        self._end_row(max(lines, 2) * _LINE_POINTS)
+
+
+@contextmanager
+def workbook(path: Path) -> Iterator[Book]:
+    """Write a workbook whole or not at all, in constant memory."""
+    # The rows wait in files beside the workbook, so that no quote is left in the system's temporary folder.
+    with (
+        replacing(path) as draft,
+        tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft-", ignore_cleanup_errors=True) as scratch,
+    ):
+        book = Book(
+            xlsxwriter.Workbook(draft, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        )
+        yield book
+        for table in book.tables:
+            table.finish()
+        try:
+            book.workbook.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+
+
+def _is_markup(text: str) -> bool:
+    return text.startswith("<r>") and text.endswith("</r>")
+
+
+def _lines_of(text: str, width: float) -> int:
+    room = max(int(width * _CHARACTERS_A_WIDTH), 1)
+    return sum(1 + len(line) // room for line in text.split("\n"))

@@ -1,0 +1,181 @@
+"""`review`: from a data room to a deal with its chart."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from datetime import date
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from finecomb.deal import Deal, Structure
+from finecomb.errors import FinecombError, UsageError
+from finecomb.progress import Progress, silent
+from finecomb.reading import File, unpack
+from finecomb.review import stages
+from finecomb.review.executor import Executor
+from finecomb.review.inventory import Inventory, same_rooms, settle_departures, settle_names, take_inventory
+from finecomb.review.plan import Plan, make_plan
+from finecomb.review.pool import Pool, fitting_jobs
+from finecomb.review.schedule import Schedule, is_current
+from finecomb.review.summary import Summary, conclude
+
+Location = str | PathLike[str]
+
+
+def review(
+    room: Location | None,
+    deal: Location | None = None,
+    *,
+    packs: Sequence[str | Path] = (),
+    jobs: int | None = None,
+    cluster: str | None = None,
+    floor: float | None = None,
+    passwords: Sequence[str] = (),
+    targets: Sequence[str] = (),
+    structure: Structure | None = None,
+    playbook: Location | None = None,
+    as_of: date | None = None,
+    chart: bool = True,
+    progress: Progress = silent,
+) -> Summary:
+    """Review a folder, an archive or one file into a deal, doing only what is new or changed.
+
+    The deal is `./ROOMNAME.deal` unless named. With no room, the packs are applied to the documents that the
+    deal already holds. Settings that are not given stay as they were. Results are stored as they come, so a
+    review that is stopped, even by an exception from `progress`, goes on from there the next time.
+    """
+    for name, values in (("packs", packs), ("passwords", passwords), ("targets", targets)):
+        if isinstance(values, str | Path):
+            raise UsageError(f"`{name}` is a list, as in {name}=[...].")
+    if jobs is not None and jobs < 1:
+        raise UsageError(f"A review needs at least 1 job, not {jobs}.")
+    place = None if room is None else Path(room)
+    folder = _deal_folder(place, deal)
+    if place is not None and not place.exists():
+        raise UsageError(f"There is no file or folder at {place}.")
+    settings = _settings(targets, structure, playbook, as_of)
+    plan = make_plan(packs, folder, floor, passwords)
+    with ExitStack() as stack:
+        executor = stack.enter_context(closing(_executor(plan, jobs, cluster)))
+        files = () if place is None else _files(place, folder, plan, executor)
+        opened = stack.enter_context(Deal.open(folder, create=place is not None))
+        stack.enter_context(_sole_review(opened))
+        inventory = Inventory("")
+        if place is not None:
+            inventory = take_inventory(opened, place, files, opened.intake.stamps(), executor, progress)
+            _reconcile(opened, inventory, place, named=deal is not None)
+        opened.configure(**settings)
+        reviewed = _bring_up_to_date(opened, inventory, plan, executor, progress)
+        executor.close()
+        return conclude(opened, reviewed, chart=chart, progress=progress)
+
+
+def _deal_folder(room: Path | None, deal: Location | None) -> Path:
+    if deal is None:
+        if room is None:
+            raise UsageError("Name a room, a deal or both.")
+        return Path(f"{_room_name(room)}.deal").absolute()
+    if room is not None and Path(deal).resolve() == room.resolve():
+        raise UsageError(
+            f"The deal needs a folder of its own, not the room itself. Try --deal {_room_name(room)}.deal"
+        )
+    return Path(deal).absolute()
+
+
+def _room_name(room: Path) -> str:
+    room = room.resolve()
+    return (room.name if room.is_dir() else room.stem).encode(errors="replace").decode() or "room"
+
+
+def _settings(
+    targets: Sequence[str], structure: Structure | None, playbook: Location | None, as_of: date | None
+) -> dict[str, Any]:
+    """Those that were given, checked before any work is done."""
+    settings: dict[str, Any] = {"structure": structure, "as_of": as_of}
+    if names := tuple(dict.fromkeys(name.strip() for name in targets if name.strip())):
+        settings |= {"targets": names, "target_confirmed": True}
+    if playbook is not None:
+        from finecomb.reading.plain import decode
+
+        if not Path(playbook).is_file():
+            raise UsageError(f"There is no playbook at {playbook}.")
+        settings["playbook"] = decode(Path(playbook).read_bytes())
+    return {key: value for key, value in settings.items() if value is not None}
+
+
+def _executor(plan: Plan, jobs: int | None, cluster: str | None) -> Executor:
+    if cluster is None:
+        return Pool(fitting_jobs(jobs), (stages.prepare, (plan,)))
+    try:
+        from finecomb.review.cluster import Cluster
+    except ModuleNotFoundError as error:
+        raise UsageError('A cluster needs Dask. Install it with: pip install "finecomb[cluster]"') from error
+    return Cluster(cluster, plan)
+
+
+def _files(room: Path, deal: Path, plan: Plan, executor: Executor) -> Iterable[File]:
+    files = unpack(room, skip=deal, passwords=plan.passwords)
+    if (first := next(files, None)) is None:
+        raise UsageError(f"There are no documents in {room}.")
+    return chain([first], files)
+
+
+@contextmanager
+def _sole_review(deal: Deal) -> Iterator[None]:
+    """SQLite's lock works on every system, and goes with its process however that ends."""
+    path = deal.folder / ".review.lock"
+    path.touch(mode=0o600)
+    with closing(sqlite3.connect(path, timeout=1, isolation_level=None)) as lock:
+        try:
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            raise FinecombError(
+                f"Another review is working on {deal.folder}. Wait for it, or stop it."
+            ) from error
+        yield
+
+
+def _reconcile(deal: Deal, inventory: Inventory, room: Path, *, named: bool) -> None:
+    placed = deal.intake.placements()
+    rooms = same_rooms(inventory, placed)
+    if not named and placed and not any(place.room in rooms for place in placed.values()):
+        deal.intake.drop_strays(keep=())
+        raise UsageError(
+            f"{deal.folder.name} holds another room. To add these files to it, pass --deal {deal.folder.name};"
+            " for a deal of their own, pass --deal and a new folder."
+        )
+    settle_names(inventory, placed, rooms, _room_name(room))
+    settle_departures(deal, inventory, placed, rooms)
+    deal.intake.drop_strays(keep=inventory.hashes.values())
+
+
+def _bring_up_to_date(
+    deal: Deal, inventory: Inventory, plan: Plan, executor: Executor, progress: Progress
+) -> int:
+    """Give every document current results, and return how many needed work."""
+    intake = deal.intake
+    stamps, placed = intake.stamps(), intake.placements()
+    wanted = {name: place.hash for name, place in placed.items()} | inventory.hashes
+    copies = Counter(wanted.values())
+    due = [digest for digest in copies if not is_current(stamps.get(digest), plan)]
+    unplaced = defaultdict(list)
+    for name, digest in inventory.hashes.items():
+        if placed.get(name) != (digest, inventory.room, False):
+            unplaced[digest].append(name)
+
+    def place(digest: str) -> None:
+        for name in unplaced.pop(digest, ()):
+            intake.place(name, digest, inventory.room)
+
+    intake.set_fields(plan.fields)
+    if inventory.room and (due or unplaced):
+        intake.set_finished(False)
+    for digest in [digest for digest in unplaced if is_current(stamps.get(digest), plan)]:
+        place(digest)
+    Schedule(deal, plan, executor, place, progress).run(due, stamps, inventory.refusals)
+    if inventory.room:
+        intake.set_finished(True)
+    return sum(copies[digest] for digest in due)

@@ -1,0 +1,86 @@
+"""What a review applies, and the stamps that tell whether stored results are still current."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import msgspec
+
+from finecomb.errors import FinecombError, UsageError
+from finecomb.field import Field
+
+if TYPE_CHECKING:
+    from finecomb.packs.pack import Pack
+
+_SOURCE = Path(__file__).parents[1]
+
+
+class Plan(NamedTuple):
+    """It names its packs without loading them, so that a review with nothing to do starts no worker."""
+
+    packs: tuple[str, ...]
+    """Empty for the default ones."""
+    taught: tuple[str, ...]
+    """The folders of the deal's own packs, which apply after the others."""
+    fields: tuple[Field, ...]
+    floor: float | None
+    passwords: tuple[str, ...]
+    reader_stamp: str
+    packs_stamp: str
+
+    def load_packs(self) -> list["Pack"]:
+        from finecomb.packs.storage import load_pack, load_packs
+
+        return [*load_packs(self.packs), *map(load_pack, self.taught)]
+
+
+def make_plan(packs: Sequence[str | Path], deal: Path, floor: float | None, passwords: Sequence[str]) -> Plan:
+    if floor is not None and not 0 <= floor <= 1:
+        raise UsageError(f"The floor is a probability from 0 to 1, not {floor}.")
+    taught = sorted(path.parent for path in deal.glob("packs/*/pack.json"))
+    described = [describe(name) for name in (*(packs or ("commercial", "nda")), *taught)]
+    fields = {field.key: field for _, pack_fields in described for field in pack_fields}
+    applied = [fingerprint for fingerprint, _ in described], bool(packs), floor
+    return Plan(
+        packs=tuple(map(str, packs)),
+        taught=tuple(map(str, taught)),
+        fields=tuple(fields.values()),
+        floor=floor,
+        passwords=tuple(passwords),
+        reader_stamp=code_stamp("reading"),
+        packs_stamp=_digest(
+            repr(applied).encode(), code_stamp("text", "learning", "packs", "review").encode()
+        ),
+    )
+
+
+def code_stamp(*packages: str) -> str:
+    """Changes when an upgrade changes these packages, so that only the stages it touched are run again."""
+    paths = (
+        path for package in packages for path in sorted((_SOURCE / package).rglob("*.py"), key=Path.as_posix)
+    )
+    return _digest(*(path.read_bytes() for path in paths))
+
+
+def _digest(*parts: bytes) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:20]
+
+
+class _P(msgspec.Struct):
+    fields: tuple[Field, ...]
+
+
+class _M(msgspec.Struct):
+    pack: _P
+
+
+def describe(name: str | Path) -> tuple[str, tuple[Field, ...]]:
+    folder = _SOURCE / "packs/builtin" / name if name in ("commercial", "nda") else Path(name)
+    if not (folder / "pack.json").is_file():
+        raise UsageError(f"There is no pack at {name}.")
+    stored = (folder / "pack.json").read_bytes()
+    try:
+        return _digest(stored), msgspec.json.decode(stored, type=_M).pack.fields
+    except msgspec.MsgspecError as error:
+        raise FinecombError(f"The pack at {folder} is damaged ({error}).") from error

@@ -1,0 +1,137 @@
+"""The work on one file: read its pages, assemble the document, apply the packs."""
+
+import gc
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
+
+from finecomb.deal.intake import Outcome
+from finecomb.document import Document, Page, Reading
+from finecomb.field import Field
+from finecomb.reading import POOR_CONFIDENCE, read, read_scans, waiting_scans
+from finecomb.record import Answer, Record
+from finecomb.review.plan import Plan
+from finecomb.review.worker import allow
+
+if TYPE_CHECKING:
+    from finecomb.packs.pack import Pack
+
+NOT_ENGLISH = "It is not in English, which is all that the built-in packs know. It can be searched."
+
+# Each allowance is many times what the stage takes on a slow laptop.
+SECONDS = 120
+SECONDS_A_MEGABYTE = 10
+SECONDS_A_SCANNED_PAGE = 60
+SECONDS_A_MILLION_CHARACTERS = 300
+
+_WARM_UP = "1. Assignment. Acme Inc. may not assign this Agreement, dated May 1, 2020, without consent."
+
+
+class _Setup(NamedTuple):
+    plan: Plan
+    packs: Sequence["Pack"]
+
+
+_setup: _Setup
+
+
+def prepare(plan: Plan, packs: Sequence["Pack"] | None = None) -> None:
+    """Run once in each worker. A cluster's workers are sent their packs; others load them."""
+    global _setup
+    # Imports make many objects and no garbage.
+    gc.disable()
+    _setup = _Setup(plan, packs or plan.load_packs())
+    # Compiling happens here, off any file's clock, and a pack that cannot work stops the review.
+    review_reading("", 0, Reading(format="text", pages=(Page(_WARM_UP),)))
+    gc.freeze()
+    gc.enable()
+
+
+def review_file(digest: str, data: bytes) -> Outcome | Reading:
+    """All three stages or, where pages wait for OCR, the reading so far: those are shared among the workers."""
+    allow(SECONDS + SECONDS_A_MEGABYTE * len(data) / 1e6)
+    reading = read(data, passwords=_setup.plan.passwords, ocr=False)
+    return reading if waiting_scans(reading) else review_reading(digest, len(data), reading)
+
+
+def scan_pages(data: bytes, numbers: Sequence[int]) -> dict[int, Page]:
+    allow(SECONDS + SECONDS_A_SCANNED_PAGE * len(numbers))
+    return read_scans(data, numbers, passwords=_setup.plan.passwords)
+
+
+def review_reading(digest: str, size: int, reading: Reading) -> Outcome:
+    from finecomb.packs.pack import apply_packs
+    from finecomb.text.assemble import assemble
+
+    plan, packs = _setup
+    allow(SECONDS + SECONDS_A_MILLION_CHARACTERS * sum(len(page.text) for page in reading.pages) / 1e6)
+    document = assemble(reading)
+    record = bare_record(reading, document)
+    if record.status in ("read", "partial"):
+        found = apply_packs(document, packs, floor=plan.floor)
+        record = replace(
+            found,
+            status=record.status,
+            problem=record.problem,
+            redline=record.redline,
+            poor_pages=record.poor_pages,
+        )
+        if record.status == "partial":
+            _doubt_absences(record)
+    else:
+        _leave_open(record, plan.fields)
+    return Outcome.of(digest, size, reading, document, record)
+
+
+def refuse(
+    digest: str, size: int, reading: Reading, fields: Sequence[Field], *, problem: str = ""
+) -> Outcome:
+    """The outcome of a file that no worker could read. It needs no packs."""
+    document = Document(text="")
+    record = bare_record(reading, document)
+    record.problem = problem or record.problem
+    _leave_open(record, fields)
+    return Outcome.of(digest, size, reading, document, record)
+
+
+def bare_record(reading: Reading, document: Document) -> Record:
+    """What reading alone says of a document, with no name yet."""
+    record = Record(name="", status=reading.status, problem=reading.problem, text=document.text, verified=[])
+    record.redline = reading.redline
+    record.poor_pages = [
+        number
+        for number, page in enumerate(reading.pages, start=1)
+        if page.ocr_confidence is not None and page.ocr_confidence < POOR_CONFIDENCE
+    ]
+    if record.status in ("read", "partial"):
+        if not document.text.strip():
+            record.status, record.problem = "unreadable", reading.problem or "It holds no text."
+        elif not document.english:
+            record.status, record.problem = (
+                "not-reviewed",
+                " ".join(filter(None, (NOT_ENGLISH, reading.problem))),
+            )
+    return record
+
+
+def _leave_open(record: Record, fields: Sequence[Field]) -> None:
+    for field in fields:
+        if field.type == "topic":
+            record.states[field.id] = "unreadable"
+            record.passages[field.id], record.candidates[field.id] = [], []
+        elif field.type == "question":
+            record.answers[field.id] = Answer((), 0.0, unsure=True)
+        else:
+            record.facts[field.id] = []
+
+
+def _doubt_absences(record: Record) -> None:
+    """Whatever was not found may be on a page that was lost."""
+    record.states = {
+        topic: "unreadable" if state == "not-found" else state for topic, state in record.states.items()
+    }
+    record.answers = {
+        question: answer if answer.evidence else Answer((), 0.0, unsure=True)
+        for question, answer in record.answers.items()
+    }
