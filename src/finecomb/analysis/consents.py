@@ -1,0 +1,275 @@
+"""What one document's assignment, change-of-control and license clauses do under one structure."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from finecomb.analysis.digest import Digest
+from finecomb.analysis.findings import Cite, Finding, distinct
+from finecomb.analysis.parties import Sides
+from finecomb.analysis.wording import ASSIGNMENT, CONTROL, LICENSE
+from finecomb.deal import Structure
+
+Effect = Literal["consent", "notice", "termination", "other"]
+
+EFFECTS: tuple[Effect, ...] = get_args(Effect)
+STRUCTURE_NAMES: dict[Structure, str] = {
+    "stock": "stock sale",
+    "asset": "asset sale",
+    "forward-merger": "forward merger",
+    "reverse-merger": "reverse merger",
+}
+# For each structure, the words that surely cover it, and those that arguably do.
+_REACHED_BY: dict[Structure, tuple[set[str], set[str]]] = {
+    "stock": ({"change-of-control"}, set()),
+    "forward-merger": ({"change-of-control", "merger", "operation-of-law"}, set()),
+    "reverse-merger": ({"change-of-control", "merger"}, {"operation-of-law"}),
+}
+_TRIGGERED_BY: dict[Structure, tuple[set[str], set[str]]] = {
+    "stock": ({"stock"}, set()),
+    "asset": ({"assets"}, set()),
+    "forward-merger": ({"merger"}, {"stock", "assets"}),
+    "reverse-merger": ({"merger", "stock"}, set()),
+}
+_DOES: dict[Effect, str] = {
+    "consent": "requires consent to",
+    "notice": "requires notice of",
+    "termination": "lets the counterparty terminate on",
+    "other": "attaches a payment or a change of rights to",
+}
+_REACH_WORDS = {
+    "change-of-control": "a change of control",
+    "merger": "a merger",
+    "operation-of-law": "operation of law",
+}
+SURE = 0.8
+"""An unchecked finding spares the target only from this confidence, since a miss costs more than a look."""
+
+
+class Point(Struct, frozen=True):
+    """One step of the reasoning. With no `effects`, it says why a clause does not bite."""
+
+    effects: tuple[Effect, ...]
+    statement: str
+    cites: tuple[Cite, ...] = ()
+    doubts: tuple[str, ...] = ()
+    topic: str = ""
+    checked: bool = False
+    """A person has checked every finding that it rests on."""
+
+    def __str__(self) -> str:
+        return f"{self.statement}, but {self.doubts[0]}" if self.doubts else self.statement
+
+
+class _Reasoning:
+    """Gathers the findings that a point rests on, and the doubts that they leave."""
+
+    def __init__(self, digest: Digest, sides: Sides, topic: str) -> None:
+        self.digest, self.sides, self.topic = digest, sides, topic
+        self.clause = digest.topic(topic)
+        self.used = [self.clause]
+        self.cites = self.clause.cites
+        self.doubts: list[str] = []
+        if not self.cites and not self.clause.checked:
+            self.cites = digest.wording.strays.get(topic, ())
+        if topic in digest.wording.redacted:
+            self.doubts.append("part of the clause is redacted")
+        labels = list(dict.fromkeys(cite.label for cite in self.cites if cite.label))
+        self.where = labels[0] if len(labels) == 1 else f"the clause in {' and '.join(labels[:2])}"
+        if not labels:
+            self.where = "a clause"
+
+    def use(self, finding: Finding, about: str, *, spares: bool = False) -> Finding:
+        """Rest on a finding. One that spares the target must be a confident one."""
+        self.used.append(finding)
+        if finding.unsure or (spares and finding.confidence < SURE):
+            self.doubts.append(f"it is uncertain {about}")
+        return finding
+
+    def binds_target(self, fact: str, about: str) -> bool:
+        """False if a party fact names only the counterparty."""
+        finding = self.digest.fact(fact)
+        side = self.sides.side_of(finding.values)
+        if side == "unknown":
+            self.doubts.append((finding.values and self.sides.problem) or f"it is not known {about}")
+        self.use(finding, about, spares=side == "counterparty")
+        return side != "counterparty"
+
+    def bites(self, effects: Sequence[Effect], statement: str) -> Point:
+        checked = all(finding.checked for finding in self.used)
+        statement = f"{self.where} {statement}"
+        return Point(tuple(effects), statement, distinct(self.cites), tuple(self.doubts), self.topic, checked)
+
+    def spares(self, statement: str, *, otherwise: Sequence[Effect] = ("consent",)) -> Point:
+        """The clause does not bite, unless a doubt remains."""
+        return self.bites(otherwise if self.doubts else (), statement)
+
+
+def assess(digest: Digest, sides: Sides, structure: Structure) -> list[Point]:
+    """Every point that bears on the deal. A silent document has none."""
+    points = [*_assignment(digest, sides, structure), *_control(digest, sides, structure)]
+    if structure != "stock":
+        points += _license(digest, sides)
+    return points
+
+
+def a_deal(structure: Structure) -> str:
+    return f"{'an' if structure == 'asset' else 'a'} {STRUCTURE_NAMES[structure]}"
+
+
+def _assignment(digest: Digest, sides: Sides, structure: Structure) -> Iterator[Point]:
+    why = _Reasoning(digest, sides, ASSIGNMENT)
+    found = why.clause.state == "found"
+    restricts, notice = digest.answer("restricts-assignment"), digest.answer("assignment-needs-notice")
+    if not (found or why.cites or (restricts.checked and restricts.value == "yes")):
+        return
+    engaged = _engaged(why, structure)
+    if engaged is None:
+        yield why.spares(f"restricts assignment without reaching {a_deal(structure)}")
+    elif not (found or restricts.checked):
+        why.doubts.insert(0, "that is only a possible finding")
+        yield why.bites(["consent"], "may restrict assignment")
+    elif restricts.value != "yes":
+        if not restricts.checked:
+            why.doubts.append("it reads like a restriction")
+        why.use(restricts, "whether assignment is restricted")
+        effects: list[Effect] = ["notice"] if notice.value == "yes" else []
+        yield (
+            why.bites(effects, "allows assignment on notice") if effects else why.spares("allows assignment")
+        )
+    else:
+        why.use(restricts, "whether assignment is restricted")
+        yield from _restriction(why, structure, engaged)
+
+
+def _engaged(why: _Reasoning, structure: Structure) -> str | None:
+    """How the structure comes within the assignment clause, or None if it does not."""
+    if structure == "asset":
+        return "an asset sale is an assignment"
+    surely, arguably = _REACHED_BY[structure]
+    reaches = why.digest.answer("assignment-reaches")
+    why.use(reaches, "which transactions it reaches")
+    named = [reach for reach in _REACH_WORDS if reach in reaches.values]
+    mentioned = () if reaches.checked else why.digest.wording.reaches
+    if covering := [reach for reach in named if reach in surely]:
+        why.cites += why.digest.wording.definitions if "change-of-control" in covering else ()
+        return f"it reaches {_REACH_WORDS[covering[0]]}"
+    if covering := [reach for reach in named if reach in arguably]:
+        why.doubts.append(f"courts differ on whether that covers {a_deal(structure)}")
+    elif covering := [reach for reach in mentioned if reach in surely | arguably]:
+        why.doubts.append(f"it is uncertain whether that covers {a_deal(structure)}")
+    return f"it mentions {_REACH_WORDS[covering[0]]}" if covering else None
+
+
+def _restriction(why: _Reasoning, structure: Structure, engaged: str) -> Iterator[Point]:
+    digest = why.digest
+    earlier = len(why.doubts)
+    if not why.binds_target("assignment-binds", "whom it binds"):
+        # Whether it reaches the deal no longer matters.
+        if len(why.doubts) == earlier and ASSIGNMENT not in digest.wording.redacted:
+            why.doubts.clear()
+        yield why.spares("restricts assignment by the counterparty only")
+        return
+    notice: list[Effect] = ["notice"] if digest.answer("assignment-needs-notice").value == "yes" else []
+    exceptions = digest.answer("assignment-exceptions")
+    holder = digest.fact("successor-exception-for")
+    excepted = "successor" in exceptions.values
+    why.cites += exceptions.cites if excepted else ()
+    if excepted and why.sides.side_of(holder.values) != "counterparty":
+        _test_exception(why, structure)
+        yield why.spares("lets the target assign to a successor without consent")
+        if notice:
+            yield why.bites(notice, "requires notice of the assignment")
+        return
+    why.use(exceptions, "whether a successor is excepted")
+    consent = why.use(digest.answer("assignment-needs-consent"), "whether consent is the remedy")
+    statement = "requires consent to an assignment by" if consent.value == "yes" else "forbids assignment by"
+    if consent.value != "yes" and notice:
+        why.doubts.append("notice alone may be enough")
+    if excepted:
+        why.use(holder, "whose exception it is")
+        engaged += " (only the counterparty may assign to a successor)"
+    yield why.bites(["consent", *notice], f"{statement} the target, and {engaged}")
+
+
+def _test_exception(why: _Reasoning, structure: Structure) -> None:
+    """A successor exception helps only if it is the target's, has no condition and covers the structure."""
+    digest = why.digest
+    conditional, exceptions = (
+        digest.answer("successor-exception-conditional"),
+        digest.answer("assignment-exceptions"),
+    )
+    holder = digest.fact("successor-exception-for")
+    if conditional.value == "yes":
+        why.doubts.insert(0, "that exception has a condition")
+    elif conditional.value is None or (digest.wording.conditions and not conditional.checked):
+        why.doubts.append("that exception may have a condition")
+    if why.sides.side_of(holder.values) == "unknown":
+        why.doubts.append((holder.values and why.sides.problem) or "it is not known whose exception it is")
+    needed = {"stock": "stock", "asset": "assets"}.get(structure, "merger")
+    if (digest.wording.excepted or structure == "stock") and needed not in digest.wording.excepted:
+        why.doubts.append(f"that exception does not name {a_deal(structure)}")
+    why.use(exceptions, "whether a successor is excepted", spares=True)
+    why.use(holder, "whose exception it is", spares=True)
+    why.use(conditional, "whether that exception has a condition")
+
+
+def _control(digest: Digest, sides: Sides, structure: Structure) -> Iterator[Point]:
+    why = _Reasoning(digest, sides, CONTROL)
+    answer = digest.answer("change-of-control-effect")
+    effects = [effect for effect in EFFECTS if effect in answer.values]
+    if why.clause.state != "found" and not (answer.checked and effects):
+        if why.cites:
+            why.doubts.append("that is only a possible finding")
+            yield why.bites(["consent"], "may bear on a change of control")
+        return
+    why.cites += digest.wording.definitions
+    why.use(answer, "what follows from it")
+    if not effects:
+        if not answer.checked:
+            why.doubts.append("none can be ruled out")
+        yield why.spares("deals with a change of control and names no consequence")
+    elif not why.binds_target("change-of-control-of", "whose change of control it means"):
+        yield why.spares("concerns a change of control of the counterparty only", otherwise=effects)
+    elif not _triggered(why, structure):
+        yield why.spares(
+            f"covers some changes of control and does not name {a_deal(structure)}", otherwise=effects
+        )
+    else:
+        conditional = why.use(digest.answer("change-of-control-conditional"), "whether it has a condition")
+        if conditional.value == "yes":
+            why.doubts.insert(0, "that depends on who the buyer is")
+        does = [_DOES[effect] for effect in effects]
+        listed = " and ".join([", ".join(does[:-1]), does[-1]] if does[1:] else does)
+        yield why.bites(effects, f"{listed} {a_deal(structure)} of the target")
+
+
+def _triggered(why: _Reasoning, structure: Structure) -> bool:
+    wording = why.digest.wording
+    surely, arguably = _TRIGGERED_BY[structure]
+    answer = why.digest.answer("change-of-control-triggers")
+    named = {*answer.values, *wording.defined_triggers} - {"defined-elsewhere"}
+    why.use(answer, "which transactions set it off", spares=not named & surely)
+    if named & surely:
+        return True
+    if not named:
+        # An undefined change of control plainly includes a sale of the company, and perhaps not of its assets.
+        if structure == "asset" or not answer.values:
+            why.doubts.append("what counts as a change of control was not found")
+        return True
+    if named & arguably or (not answer.checked and surely & set(wording.mentioned_triggers)):
+        why.doubts.append(f"it is uncertain whether it covers {a_deal(structure)}")
+        return True
+    return False
+
+
+def _license(digest: Digest, sides: Sides) -> Iterator[Point]:
+    why = _Reasoning(digest, sides, LICENSE)
+    if why.clause.state not in ("found", "possible"):
+        return
+    side = sides.side_of(digest.wording.licensees)
+    if side != "counterparty":
+        certain = side == "target" and why.clause.state == "found"
+        why.doubts = ["a license may not be transferable without consent even where the contract is silent"]
+        yield why.bites(["consent"], f"{'grants' if certain else 'may grant'} a license to the target")

@@ -1,0 +1,72 @@
+"""The analysis of a stored deal, and the few things that need its texts."""
+
+from collections.abc import Iterable
+from functools import cache, partial
+from itertools import groupby
+from pathlib import Path
+from zlib import crc32
+
+from msgspec.structs import replace
+
+from finecomb.analysis.digest import Digest, Tracking, make_digest
+from finecomb.analysis.duplicates import Difference, Duplicate, differences
+from finecomb.analysis.findings import Cite
+from finecomb.analysis.room import Analysis
+from finecomb.analysis.schedule import Consent
+from finecomb.deal import Change, ConsentStatus, Deal, Decision
+from finecomb.progress import Progress, silent
+
+_MESSAGES = ("eml", "msg")
+
+
+def analyse(deal: Deal, *, progress: Progress = silent) -> Analysis:
+    """Only documents whose results or decisions have changed since the last call are loaded."""
+    names = deal.names()
+    digests = []
+    for name in names:
+        digests.append(deal.cached(name, _digest_key(), Digest, partial(_digest, deal, name)))
+        progress("Analysing", len(digests), len(names))
+    return Analysis(digests, deal.settings(), deal.fields())
+
+
+def quote_all(deal: Deal, cites: Iterable[Cite]) -> dict[Cite, str]:
+    """The words of each cite. Each document is loaded once."""
+    quotes = {}
+    for name, group in groupby(sorted(cites, key=lambda cite: cite.document), lambda cite: cite.document):
+        document = deal.document(name)
+        quotes |= {cite: document.quote(cite.start, cite.end) for cite in group}
+    return quotes
+
+
+def compare(deal: Deal, duplicate: Duplicate) -> list[Difference]:
+    if duplicate.exact:
+        return []
+    return differences(duplicate.name, deal.document(duplicate.name), deal.document(duplicate.original))
+
+
+def track_consent(
+    deal: Deal, row: Consent, status: ConsentStatus, *, owner: str = "", by: str, version: int | None = None
+) -> Decision:
+    """Save a row's status and owner. `not-needed` clears it, until its structure, target or documents change."""
+    change = Change("consent", status=status, owner=owner, text=row.basis)
+    return deal.decide(row.name, change, by=by, version=version)
+
+
+@cache
+def _digest_key() -> str:
+    """A cached digest is good only for the code that made it."""
+    sources = sorted(Path(__file__).parent.glob("*.py"))
+    return f"digest-{crc32(b''.join(path.read_bytes() for path in sources)):08x}"
+
+
+def _digest(deal: Deal, name: str) -> Digest:
+    row = deal.row(name)
+    message = row.source.format in _MESSAGES
+    digest = make_digest(deal.record(name), deal.document(name), sha256=row.source.hash, message=message)
+    decisions = deal.decisions(name) if "consent:" in row.versions else []
+    for decision in reversed(decisions):
+        if decision.change.action == "consent" and decision.undone_at is None:
+            day = decision.at.date().isoformat()
+            tracking = Tracking(row.consent_status, row.consent_owner, decision.by, day, decision.change.text)
+            return replace(digest, tracking=tracking)
+    return digest

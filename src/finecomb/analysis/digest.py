@@ -1,0 +1,115 @@
+"""All that room-wide analysis needs of one document, in a few kilobytes."""
+
+from msgspec import Struct
+
+from finecomb.analysis.amendments import Identity, identify
+from finecomb.analysis.findings import NOTHING, Finding, answer_findings, fact_findings, topic_findings
+from finecomb.analysis.notices import Address, find_addresses
+from finecomb.analysis.parties import Party, parties_of
+from finecomb.analysis.sketches import sketch_clause, sketch_document
+from finecomb.analysis.wording import Wording, read_wording
+from finecomb.deal import ConsentStatus
+from finecomb.document import Document, Status
+from finecomb.record import Record
+
+
+class Tracking(Struct, frozen=True, array_like=True, gc=False):
+    """The deal team's last entry on a contract's consent."""
+
+    status: ConsentStatus = "open"
+    owner: str = ""
+    by: str = ""
+    day: str = ""
+    basis: str = ""
+    """What the entry was made for: see `schedule.basis_of`."""
+
+
+class Digest(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
+    name: str
+    sha256: str
+    status: Status
+    problem: str | None
+    cautions: tuple[str, ...]
+    kind: str | None
+    unknown_kind: bool
+    redline: bool
+    poor_pages: tuple[int, ...]
+    pages: int
+    cover: bool
+    """An email's own text, with nothing found in it."""
+    topics: dict[str, Finding]
+    answers: dict[str, Finding]
+    facts: dict[str, Finding]
+    parties: tuple[Party, ...]
+    addresses: tuple[Address, ...]
+    identity: Identity
+    wording: Wording
+    words_hash: bytes
+    sketch: bytes
+    clauses: dict[str, bytes]
+    tracking: Tracking | None = None
+
+    @property
+    def readable(self) -> bool:
+        return self.status in ("read", "partial")
+
+    @property
+    def draft(self) -> bool:
+        return self.redline or self.identity.draft
+
+    @property
+    def title(self) -> str:
+        """Its own title in ordinary case, or else its file's name."""
+        title = self.identity.title
+        if not title.isupper():
+            return title or self.name.rpartition("/")[2]
+        small = ("and", "of", "to", "for", "the")
+        return " ".join(word if word in small else word.title() for word in title.lower().split()).replace(
+            "'S", "'s"
+        )
+
+    def topic(self, id: str) -> Finding:
+        return self.topics.get(id, NOTHING)
+
+    def answer(self, id: str) -> Finding:
+        return self.answers.get(id, NOTHING)
+
+    def fact(self, id: str) -> Finding:
+        return self.facts.get(id, NOTHING)
+
+
+def make_digest(record: Record, document: Document, *, sha256: str = "", message: bool = False) -> Digest:
+    """Digest a record with its reviewers' decisions applied. `message` says that the file is an email."""
+    topics, answers, facts = topic_findings(record), answer_findings(record), fact_findings(record)
+    parties = parties_of(record.facts.get("parties", ()))
+    wording = read_wording(record.name, document, topics, answers)
+    words_hash, sketch = sketch_document(document.text)
+    provisions = {
+        id: finding for id, finding in topics.items() if finding.state == "found" and id not in facts
+    }
+    return Digest(
+        name=record.name,
+        sha256=sha256,
+        status=record.status,
+        problem=record.problem,
+        cautions=tuple(record.cautions()),
+        kind=record.kind,
+        unknown_kind=record.unknown_kind,
+        redline=record.redline,
+        poor_pages=tuple(record.poor_pages),
+        pages=len(document.page_starts),
+        cover=message and record.status == "read" and not provisions and not wording.strays,
+        topics=topics,
+        answers=answers,
+        facts=facts,
+        parties=parties,
+        addresses=find_addresses(document, parties),
+        identity=identify(record.name, document, facts),
+        wording=wording,
+        words_hash=words_hash,
+        sketch=sketch,
+        clauses={
+            id: sketch_clause(" ".join(document.text[cite.start : cite.end] for cite in finding.cites))
+            for id, finding in provisions.items()
+        },
+    )
