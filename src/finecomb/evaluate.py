@@ -1,7 +1,7 @@
 """Measuring a pack, or methods of training, against labels."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
@@ -22,12 +22,9 @@ from finecomb.train import check_methods
 CURVE_TESTS = 40
 """A learning curve is measured on as few folds as hold this many contracts."""
 
-Learner = Callable[[Sequence[Example], Sequence[Example]], list[Record]]
-"""Learns from the first examples, and gives results for the second."""
-
 
 def evaluate_pack(labels: Labels, pack: Pack, *, progress: Progress = silent) -> Evaluation:
-    """Score a ready pack on the labelled fields that it has. It warns of documents that the pack learned from."""
+    """Score a ready pack on the labelled fields that it has, warning of documents that it learned from."""
     labelled = [field for field in labels.fields if any(reviewed(field, each) for _, each in labels.examples)]
     keys = {field.key for field in labelled}
     fields = [field for field in pack.fields if field.key in keys]

@@ -23,7 +23,7 @@ def train(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Pack:
-    """Learn the labelled fields and save them as a pack in the folder `out`. Its `card` says how well it does.
+    """Learn the labelled fields and save them as a pack in the folder `out`. Its `card` has the figures.
 
     The same labels and seed give the same pack with any number of `jobs`; by default every core is used.
     """

@@ -27,8 +27,8 @@ def command(
 ) -> None:
     """Learn topics, questions and facts from labels.
 
-    LABELS are label sheets (CSV or XLSX with the columns document, field, and answer or quote), deals, records in
-    JSON Lines, or CUAD's or ContractNLI's JSON.
+    LABELS are label sheets (CSV or XLSX with the columns document, field, and answer or quote), deals,
+    records in JSON Lines, or CUAD's or ContractNLI's JSON.
     """
     from finecomb.labels import load_labels
     from finecomb.train import check_methods, train
@@ -47,7 +47,7 @@ def command(
 
 def _quoted(folder: Path) -> str:
     """As `--pack` takes it: a bare `nda` would mean the built-in pack."""
-    from finecomb.packs.storage import BUILT_IN_NAMES
+    from finecomb.packs.manifest import BUILT_IN_NAMES
 
     shown = printable(f"./{folder}" if str(folder) in BUILT_IN_NAMES else str(folder))
     return f'"{shown}"' if " " in shown else shown

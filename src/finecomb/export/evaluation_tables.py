@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from finecomb.field import Field
-from finecomb.measures import Estimate, Measures
+from finecomb.measures import Estimate, FactScore, Measures, TopicScore
 from finecomb.measures.evaluation import Evaluation
 from finecomb.packs.card import BAR_PRECISION, BAR_RECALL, Card
 
@@ -72,24 +72,12 @@ def summary_table(evaluation: Evaluation) -> Table:
 
 
 def field_tables(measures: Measures) -> list[Table]:
-    topics = [
-        [topic, str(score.contract.labelled)]
-        + _figures(
-            (score.passage.precision, score.passage.recall, score.passage.f1, score.sentence.f1),
-            (score.contract.precision, score.contract.recall, score.possible.recall),
-            known=score.passage.labelled > 0,
-        )
-        for topic, score in measures.topics.items()
-    ]
+    topics = [[topic, *_topic_figures(score)] for topic, score in measures.topics.items()]
     questions = [
-        [question, str(score.documents), *_figures((score.accuracy, score.precision, score.recall, score.f1))]
+        [question, str(score.documents), *_figures(score.accuracy, score.precision, score.recall, score.f1)]
         for question, score in measures.questions.items()
     ]
-    facts = [
-        [fact, str(score.documents)]
-        + _figures((score.accuracy, score.values.precision, score.values.recall, score.values.f1))
-        for fact, score in measures.facts.items()
-    ]
+    facts = [[fact, *_fact_figures(score)] for fact, score in measures.facts.items()]
     header = ["Docs", "Accuracy", "Precision", "Recall", "F1"]
     tables = [
         Table(
@@ -124,14 +112,8 @@ def card_tables(card: Card, fields: Iterable[Field]) -> list[Table]:
             [
                 each.id,
                 str(each.examples),
-                *_figures(
-                    (
-                        each.precision,
-                        each.recall,
-                        each.f1,
-                        each.possible_recall if field_type == "topic" else each.accuracy,
-                    )
-                ),
+                *_figures(each.precision, each.recall, each.f1),
+                *_figures(each.possible_recall if field_type == "topic" else each.accuracy),
                 "met" if each.meets_bar else "no",
             ]
             for each in card.fields
@@ -154,8 +136,20 @@ def _documents(count: int) -> str:
     return f"{count:,} document{'' if count == 1 else 's'}"
 
 
-def _figures(*groups: Iterable[float | None], known: bool = True) -> list[str]:
-    return [f"{value:.2f}" if known and value is not None else _NONE for group in groups for value in group]
+def _topic_figures(score: TopicScore) -> list[str]:
+    passage, contract = score.passage, score.contract
+    ratios = [passage.precision, passage.recall, passage.f1, score.sentence.f1]
+    ratios += [contract.precision, contract.recall, score.possible.recall]
+    return [str(contract.labelled), *_figures(*(ratio if passage.labelled else None for ratio in ratios))]
+
+
+def _fact_figures(score: FactScore) -> list[str]:
+    values = score.values
+    return [str(score.documents), *_figures(score.accuracy, values.precision, values.recall, values.f1)]
+
+
+def _figures(*values: float | None) -> list[str]:
+    return [_NONE if value is None else f"{value:.2f}" for value in values]
 
 
 def _estimate(estimate: Estimate | None, p: float | None) -> str:

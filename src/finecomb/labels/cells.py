@@ -25,7 +25,7 @@ _PRESENT = {"yes", "present", "found", "true"}
 
 
 def with_ids(rows: Iterable[Row], known: Sequence[Field]) -> list[Row]:
-    """The rows with each field as an id: that of a known field with this id or title, else one made from it."""
+    """The rows with each field as an id: that of a known field with this id or title, or else a new one."""
     ids = {slug(field.title): field.id for field in known} | {slug(field.id): field.id for field in known}
 
     def field_id(cell: str) -> str:
@@ -42,29 +42,16 @@ def sheet_fields(
     *,
     documents: Callable[[str], bool],
 ) -> dict[str, list[Field]]:
-    """Under each id, the field that its rows label, then any topic of that id which their quotes label too."""
+    """Under each id, the field that its rows label, then any namesake topic that their quotes label."""
     grouped = defaultdict(list)
     for row in rows:
         if row.field != KIND:
             grouped[row.field].append(row)
-    fields = {}
-    for field_id, group in grouped.items():
-        answers = [row.answer for row in group if row.answer]
-        namesakes = {field.type: field for field in declared if field.id == field_id} or {
-            field.type: field
-            for field in (*known, *built_in_fields())
-            if field.id == field_id and _fits(field, answers)
-        }
-        topic = [namesakes["topic"]] if "topic" in namesakes else []
-        if topic and "question" not in namesakes and _says_only_whether(answers):
-            fields[field_id] = topic
-        elif other := namesakes.get("question") or namesakes.get("fact"):
-            fields[field_id] = [other, *topic]
-        else:
-            fields[field_id] = topic or [
-                _guess(field_id, group, any(documents(row.document) for row in group))
-            ]
-    return fields
+    others = (*known, *built_in_fields())
+    return {
+        field_id: _labelled(group, declared, others, any(documents(row.document) for row in group))
+        for field_id, group in grouped.items()
+    }
 
 
 def read_cell(
@@ -72,6 +59,12 @@ def read_cell(
 ) -> Record:
     """The labels that one document's rows for one field give it."""
     field = fields[0]
+    if field.type == "topic":
+        # Beside `no`, a quote shows why the topic is absent, and is no example of it.
+        rows = [
+            row._replace(quote="") if row.answer and choice_key(row.answer) in _ABSENT else row
+            for row in rows
+        ]
     quoted = [(row, _place(row, finder, report)) for row in rows]
     passages = [Passage(*span) for _, spans in quoted for span in spans]
     labels = Record(name=rows[0].document)
@@ -141,29 +134,35 @@ def _values(fact: Field, row: Row, spans: list[Span], finder: QuoteFinder) -> li
     return [Fact(value, *(finder.find_within(value, quote) or quote)) for value in values]
 
 
-def _says_only_whether(answers: Iterable[str]) -> bool:
-    return {choice_key(answer) for answer in answers} <= _ABSENT | _PRESENT
+def _labelled(
+    rows: Sequence[Row], declared: Sequence[Field], others: Sequence[Field], has_documents: bool
+) -> list[Field]:
+    field_id, answers = rows[0].field, [row.answer for row in rows if row.answer]
+    defined = {field.type: field for field in declared if field.id == field_id}
+    namesakes = defined or {
+        field.type: field for field in others if field.id == field_id and _fits(field, answers)
+    }
+    topic = [namesakes["topic"]] if "topic" in namesakes else []
+    says_only_whether = set(map(choice_key, answers)) <= _ABSENT | _PRESENT
+    if "question" in namesakes and (answers or not topic):
+        return [namesakes["question"], *topic]
+    if topic and (says_only_whether or defined.keys() == {"topic"}):
+        return topic
+    return [namesakes.get("fact") or _guess(field_id, rows, has_documents), *topic]
 
 
 def _fits(field: Field, answers: Sequence[str]) -> bool:
     """Whether these answers can be meant for a field of the same id. A stray typo does not rule it out."""
-    if field.type == "topic":
-        return _says_only_whether(answers) or field.id.startswith("nda-") or _is_also_a_fact(field)
     unknown = sum(bool(strangers(split_choices(answer, field.choices), field.choices)) for answer in answers)
     return not field.choices or unknown <= len(answers) // 10
-
-
-def _is_also_a_fact(topic: Field) -> bool:
-    return any(field.key == ("fact", topic.id) for field in built_in_fields())
 
 
 def _guess(field_id: str, rows: Sequence[Row], has_documents: bool) -> Field:
     """Quotes alone make a topic; dates, amounts or ever-different answers a fact; the rest a question."""
     question = Field(id=field_id, type="question", title=title_of(field_id))
     answers = [row.answer for row in rows if choice_key(row.answer) not in _ABSENT]
-    if not answers and any(_quote(row) and not row.answer for row in rows):
-        return replace(question, type="topic")
-    if not any(row.answer for row in rows):
+    bare_quotes = any(_quote(row) and not row.answer for row in rows)
+    if (bare_quotes and not answers) or not any(row.answer for row in rows):
         return replace(question, type="topic")
     if not has_documents or not answers:
         return question

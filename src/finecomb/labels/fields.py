@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +10,8 @@ import msgspec
 
 from finecomb.errors import FinecombError, UsageError
 from finecomb.field import Field
+from finecomb.packs.manifest import BUILT_IN, BUILT_IN_NAMES
 from finecomb.reading.plain import decode
-
-BUILT_IN_NAMES = ("commercial", "nda")
 
 _TABLES = {"topics": "topic", "questions": "question", "facts": "fact"}
 _KEYS = sorted(set(Field.__struct_fields__) - {"id", "type"})
@@ -22,7 +20,7 @@ _KEYS = sorted(set(Field.__struct_fields__) - {"id", "type"})
 def read_fields(name_or_path: str | Path) -> list[Field]:
     """The fields of a TOML file or of a built-in pack, in order."""
     if name_or_path in BUILT_IN_NAMES:
-        data = (files("finecomb.packs") / "builtin" / f"{name_or_path}.toml").read_bytes()
+        data = (BUILT_IN / f"{name_or_path}.toml").read_bytes()
     elif Path(name_or_path).is_file():
         data = Path(name_or_path).read_bytes()
     else:

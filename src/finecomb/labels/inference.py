@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -23,15 +24,15 @@ _COMPANY = re.compile(
 
 def named_fields(records: Iterable[Record]) -> list[Field]:
     """A bare field for each key of the records, in the order met."""
-    keys: dict[Field, None] = {}
-    records = list(records)
-    for topic in dict.fromkeys(topic for record in records for topic in record.passages):
-        keys[Field(id=topic, type="topic", title=title_of(topic))] = None
-    for question in dict.fromkeys(question for record in records for question in record.answers):
-        keys[Field(id=question, type="question", title=title_of(question))] = None
-    for fact in dict.fromkeys(fact for record in records for fact in record.facts):
-        keys[Field(id=fact, type="fact", title=title_of(fact))] = None
-    return list(keys)
+    keys: dict[Literal["topic", "question", "fact"], dict[str, None]] = {
+        "topic": {},
+        "question": {},
+        "fact": {},
+    }
+    for record in records:
+        for ids, labelled in zip(keys.values(), (record.passages, record.answers, record.facts), strict=True):
+            ids.update(dict.fromkeys(labelled))
+    return [Field(id=each, type=sort, title=title_of(each)) for sort, ids in keys.items() for each in ids]
 
 
 def complete_fields(
@@ -40,7 +41,10 @@ def complete_fields(
     known: Sequence[Field],
     report: Callable[[str], None],
 ) -> list[Field]:
-    """The declared fields, then the others that are labelled. The records gain evidence topics and lose typos."""
+    """The declared fields, then the other labelled ones.
+
+    The records are changed in place: choices get one spelling, and marked evidence labels its topic.
+    """
     named = {field.key: field for field in named_fields(records)}
     fields = {field.key: field for field in declared}
     for field in (*known, *built_in_fields()):

@@ -41,8 +41,8 @@ def load_labels(
 ) -> Labels:
     """Read records, deals, CUAD's or ContractNLI's JSON and label sheets.
 
-    A sheet's documents come from the other labels, or else from `room`. `fields` is a fields file, the name of
-    a built-in pack, or the fields themselves; any that it lacks are inferred from the labels.
+    A sheet's documents come from the other labels, or else from `room`. `fields` is a fields file, the
+    name of a built-in pack, or the fields themselves; any that it lacks are inferred from the labels.
     """
     if isinstance(fields, str | PathLike):
         fields = read_fields(fields if isinstance(fields, str) else Path(fields))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from difflib import SequenceMatcher
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +11,9 @@ from finecomb.document import Document, Span
 
 ANCHOR = 30
 """The letters at each end that place a quote whose middle differs, as when a page's footer was copied in."""
+
+SIMILARITY = 0.85
+"""The share of words that such a quote must still have in common with the text."""
 
 _OMISSION = re.compile(r"\[?(?:…|\.\s?\.\s?\.)\]?|<omitted>")
 _CITATION = re.compile(r"\s*[(\[](?:pp?\.|pages?\b|section\b|§)[^\[\]]{1,40}[)\]]\W*$", re.IGNORECASE)
@@ -31,7 +35,7 @@ def squeeze(text: str) -> str:
 
 
 class QuoteFinder:
-    """Matches on letters and digits alone, so spacing, hyphens, case and the style of quotation marks are free."""
+    """Matches on letters and digits alone, so spacing, hyphens, case and quotation marks are free."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -48,7 +52,7 @@ class QuoteFinder:
         return [span] if (span := self._find_by_ends(_CITATION.sub("", quote))) else []
 
     def find_within(self, quote: str, within: Span) -> Span | None:
-        """The first occurrence of whole words, but one in the same case before that, and the contents last."""
+        """The first occurrence as whole words. An exact one is preferred, and one in the contents is not."""
         letters, text = squeeze(quote), self.document.text
         if not letters:
             return None
@@ -91,7 +95,10 @@ class QuoteFinder:
             expected = start + len(letters)
             end = self._letters.find(tail, expected - ANCHOR - slack, expected + slack)
             if end >= 0:
-                return self._span(start, end + ANCHOR, quote)
+                span = self._span(start, end + ANCHOR, quote)
+                theirs, ours = ([*map(squeeze, each.split())] for each in (quote, self.document.quote(*span)))
+                if SequenceMatcher(None, theirs, ours, autojunk=False).ratio() >= SIMILARITY:
+                    return span
         return None
 
     def _span(self, first: int, stop: int, quote: str) -> Span:

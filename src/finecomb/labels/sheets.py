@@ -3,8 +3,9 @@
 import csv
 import datetime
 import io
+import re
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ KIND = "kind"
 """The field of a row that gives a document's kind."""
 
 _COLUMNS = ("document", "field", "answer", "quote", KIND)
+_ESCAPED_CONTROL = re.compile(r"_x00[01][0-9A-F]_")
 _LONGEST_CELL = 2**31 - 1
 
 
@@ -59,7 +61,7 @@ def xlsx_rows(data: bytes, source: str, report: Callable[[str], None]) -> list[R
 
 
 def _rows(table: Iterable[Sequence[str]], source: str, report: Callable[[str], None]) -> list[Row] | None:
-    """None where there is no header. An empty document or field continues the one above, as merged cells do."""
+    """None where there is no header. As with merged cells, a row that starts empty continues the last."""
     numbered = enumerate(table, 1)
     columns = next(filter(None, (_header(cells) for _, cells in islice(numbered, HEADER_WITHIN))), None)
     if columns is None:
@@ -88,7 +90,8 @@ def _header(cells: Sequence[str]) -> dict[str, int] | None:
     names = [slug(cell).removesuffix("s") if len(cell) < 40 else "" for cell in cells]
     columns = {name: names.index(name) for name in _COLUMNS if name in names}
     labelled = "field" in columns and ("answer" in columns or "quote" in columns)
-    return columns if "document" in columns and (labelled or columns.keys() == {"document", KIND}) else None
+    only_kinds = set(names) - {""} == {"document", KIND}
+    return columns if ("document" in columns and labelled) or only_kinds else None
 
 
 def _shown(value: object, number_format: str | None) -> str:
@@ -99,7 +102,7 @@ def _shown(value: object, number_format: str | None) -> str:
         return value.isoformat()[:10]
     if isinstance(value, int | float):
         return f"{value * 100:.12g}%" if "%" in (number_format or "") else f"{value:.15g}"
-    return "" if value is None else str(value)
+    return "" if value is None else _ESCAPED_CONTROL.sub(" ", str(value))
 
 
 def _no_header(source: str) -> FinecombError:

@@ -55,11 +55,11 @@ class Shelf:
         merge(entry.labels, carried(record, entry.document(), self.report), self.report)
 
     def stock(self, room: Path, names: Iterable[str]) -> None:
-        """Shelve the room's files that some of these names could mean, unless other labels gave their text."""
-        wanted = {key for name in names if not self.find(name) for key in _wanted(name)}
+        """Shelve the room's files that these names could mean, unless other labels gave their text."""
+        wanted = {key for name in names if (0, name) not in self._named for key in _wanted(name)}
         files = unpack(room)
         for file in files if wanted else ():
-            if not wanted.isdisjoint(_keys(file.name)):
+            if (0, file.name) not in self._named and not wanted.isdisjoint(_keys(file.name)):
                 self.entry(file.name, "", partial(_read, file))
 
     def find(self, name: str) -> list[Entry]:

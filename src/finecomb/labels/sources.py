@@ -1,5 +1,6 @@
 """Telling what sort of LABELS a path holds, and reading it. The content decides, not the extension."""
 
+import re
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,7 @@ from finecomb.labels.shelf import Shelf
 from finecomb.reading.plain import decode
 from finecomb.record import Record
 
+_JSON = re.compile(r"\s*(\{|\[\s*[{\]])")
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 
@@ -46,7 +48,7 @@ class Sources:
             self.rows += xlsx_rows(data, path.name, report)
         elif data.startswith(_OLD_WORKBOOK):
             raise FinecombError(f"{path} is an old or locked Office file. Save it as XLSX or CSV, unlocked.")
-        elif (text := decode(data).lstrip("\ufeff")).lstrip()[:1] in ("{", "["):
+        elif _JSON.match(text := decode(data).lstrip("\ufeff")):
             self._read_json(text, path.name)
         elif is_master_clauses(text.partition("\n")[0]):
             self.textless += [

@@ -49,7 +49,7 @@ class TopicScore(Struct, frozen=True):
 def measure_topics(
     examples: Sequence[Example], results: Sequence[Record], topics: Iterable[str]
 ) -> dict[str, TopicScore]:
-    """Each topic's score over the documents that were reviewed for it. `results` run in step with `examples`."""
+    """Each topic's score over the documents that were reviewed for it."""
     scores = dict.fromkeys(topics, TopicScore())
     for (document, labels), result in zip(examples, results, strict=True):
         for topic in scores.keys() & labels.passages.keys():
@@ -63,7 +63,7 @@ def measure_topics(
 
 
 def provisions(scores: Mapping[str, TopicScore]) -> dict[str, TopicScore]:
-    """The topics that an average is taken over: the provisions that have a label, or else any that have one."""
+    """The topics that are averaged: the provisions that have a label, or else any that have one."""
     labelled = {topic: score for topic, score in scores.items() if score.passage.labelled}
     return {topic: score for topic, score in labelled.items() if topic not in NOT_PROVISIONS} or labelled
 

@@ -1,0 +1,150 @@
+import datetime
+
+import openpyxl
+import pytest
+
+from finecomb.errors import FinecombError
+from finecomb.labels import load_labels
+from tests.labels.samples import ASSIGN, AUDIT, RENT, field, view
+
+ACME, BERARD = "supply/acme.txt", "supply/Bérard.txt"
+CLEAN = f"""document,field,answer,quote
+{ACME},inspection,,"{AUDIT}"
+{ACME},needs-consent,yes,{ASSIGN}
+{BERARD},inspection,,
+{BERARD},needs-consent,no,
+"""
+EXPECTED = {
+    (ACME, "topic", "inspection"): [AUDIT],
+    (ACME, "question", "needs-consent"): ("yes",),
+    (ACME, "topic", "needs-consent"): [ASSIGN],
+    (BERARD, "topic", "inspection"): [],
+    (BERARD, "question", "needs-consent"): ("no",),
+    (BERARD, "topic", "needs-consent"): [],
+}
+SAVED = {
+    "clean": CLEAN.encode(),
+    "byte order mark": CLEAN.encode("utf-8-sig"),
+    "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "UTF-16 with tabs": CLEAN.replace(",", "\t").replace("books\t", "books,").encode("utf-16"),
+    "semicolons": CLEAN.replace(",", ";").replace("books;", "books,").encode(),
+    "title and empty rows": f"[Draft] Project Oak,,,\n\n{CLEAN}\n,,,\n".encode(),
+    "other case": CLEAN.replace("document,field", "DOCUMENT, Field ")
+    .replace(",inspection", ",Inspection")
+    .encode(),
+    "field as words": CLEAN.replace("needs-consent", "Needs consent").encode(),
+    "retyped quote": CLEAN.replace("may not assign", "MAY  not  assign").replace("’", "'").encode(),
+    "bare names": CLEAN.replace("supply/", "").replace(".txt", "").encode(),
+    "Windows paths": CLEAN.replace("supply/", "C:\\Deals\\supply\\").encode(),
+    "merged cells": CLEAN.replace(f"{ACME},needs", ",needs").encode(),
+    "absence in words": CLEAN.replace("inspection,,\n", "inspection,None,N/A\n").encode(),
+    "header repeated": CLEAN.replace(
+        f"{BERARD},insp", f"document,field,answer,quote\n{BERARD},insp"
+    ).encode(),
+}
+
+
+@pytest.mark.parametrize("data", SAVED.values(), ids=SAVED)
+def test_a_sheet_gives_the_same_labels_however_it_was_saved(data, room, tmp_path):
+    (tmp_path / "labels.csv").write_bytes(data)
+    labels = load_labels(tmp_path / "labels.csv", room=room)
+    assert (view(labels), labels.problems) == (EXPECTED, [])
+
+
+def test_a_workbook_is_read_as_it_was_typed_from_every_tab_with_a_header(room, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on the labels"])
+    first, second = book.create_sheet(), book.create_sheet()
+    for row in (["Past deals"], [], [None, "Document", "Field", "Answer"], [None, "lease", "share", 0.5]):
+        first.append(row)
+    first["D4"].number_format = "0%"
+    second.append(["Field", "Document", "Quote", "Answer"])
+    second.append(["start", "lease.txt", RENT, datetime.datetime(2019, 1, 5)])
+    book.save(tmp_path / "labels.XLSX")
+    labels = load_labels(tmp_path / "labels.XLSX", room=room)
+    assert view(labels)["lease.txt", "question", "share"] == ("50%",)
+    assert view(labels)["lease.txt", "fact", "start"] == ["2019-01-05"]
+    assert field(labels, "fact", "start").value == "date"
+
+
+@pytest.mark.parametrize(
+    ("row", "problem"),
+    [
+        (
+            (BERARD, "inspection", "", "Words that are not there."),
+            'row 3: the quote "Words that are not there."',
+        ),
+        (("gone.pdf", "inspection", "", AUDIT), "row 3: gone.pdf is not among the documents"),
+        ((BERARD, "inspection", "yes", ""), "row 3: inspection is a topic, so it needs a quote"),
+        ((BERARD, "", "yes", ""), "row 3: it names no field"),
+        ((BERARD, "needs-consent", "perhaps", ""), 'row 3: "perhaps" is not a choice of needs-consent'),
+        ((BERARD, "needs-consent", "yes; no", ""), "row 3: needs-consent takes one choice"),
+    ],
+)
+def test_a_bad_row_is_reported_and_is_no_negative_example(row, problem, room, sheet, tmp_path):
+    fields = tmp_path / "fields.toml"
+    fields.write_text('[topics.inspection]\n[questions.needs-consent]\nchoices = ["yes", "no"]\n')
+    labels = load_labels(sheet([(ACME, "inspection", "", AUDIT), row]), room=room, fields=fields)
+    assert view(labels) == {(ACME, "topic", "inspection"): [AUDIT]}
+    assert len(labels.problems) == 1 and problem in labels.problems[0]
+
+
+def test_a_quote_beside_no_is_not_an_example_of_a_topic(room, sheet):
+    rows = [
+        (ACME, "anti-assignment", "Yes", ASSIGN),
+        (BERARD, "anti-assignment", "No", "may assign it freely"),
+    ]
+    assert sorted(view(load_labels(sheet(rows), room=room)).values()) == [[], [ASSIGN]]
+
+
+def test_a_name_that_fits_two_documents_is_not_guessed(room, sheet):
+    (room / "supply" / "lease.txt").write_text("Another lease.")
+    labels = load_labels(sheet([("lease.txt", "q", "a", ""), ("lease", "q", "b", "")]), room=room)
+    assert view(labels) == {("lease.txt", "question", "q"): ("a",)}
+    assert "could mean lease.txt or supply/lease.txt" in labels.problems[0]
+
+
+def test_an_unreadable_document_is_reported(room, sheet):
+    (room / "broken.pdf").write_bytes(b"%PDF-1.7 and no more")
+    labels = load_labels(sheet([(ACME, "q", "a", ""), ("broken.pdf", "q", "b", "")]), room=room)
+    assert len(labels.examples) == 1 and "row 3: broken.pdf cannot be read" in labels.problems[0]
+
+
+def test_two_sheets_for_one_document_merge(room, sheet):
+    first = sheet([(ACME, "t", "", ASSIGN), (ACME, "q", "old", "")], "a.csv")
+    second = sheet([("acme", "t", "", AUDIT), ("acme", "t", "", ASSIGN)], "b.csv")
+    assert view(load_labels([first, second], room=room)) == {
+        (ACME, "topic", "t"): [ASSIGN, AUDIT],
+        (ACME, "question", "q"): ("old",),
+    }
+
+
+def test_a_question_s_quote_with_no_document_is_its_evidence(sheet):
+    labels = load_labels(
+        sheet([("deal-1", "standard", "None", ASSIGN), ("deal-1", "tail", "12 months", AUDIT)])
+    )
+    assert [document.text for document, _ in labels.examples] == [ASSIGN, AUDIT]
+    assert view(labels) == {
+        ("deal-1", "question", "standard"): ("None",),
+        ("deal-1", "question", "tail"): ("12 months",),
+    }
+    assert [each.evidence for each in labels.fields] == [(), ()] and not labels.problems
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "not a label sheet"),
+        (b"Document,Kind,Change of control\na.pdf,supply,Found\n", "not a label sheet"),
+        (b"document,field,answer\n", "hold no labels"),
+        (b"document,field,answer\na.pdf,q,yes\n", "--room"),
+        (b"PK\x03\x04 cut short", "cannot be read as an XLSX"),
+        (b"\xd0\xcf\x11\xe0", "Save it as XLSX or CSV"),
+        (b'{"data": [{"title"', "neither JSON nor records"),
+        (b'{"data": [1]}', "neither records nor"),
+    ],
+)
+def test_a_file_that_gives_no_labels_says_why(data, message, tmp_path):
+    (tmp_path / "labels").write_bytes(data)
+    with pytest.raises(FinecombError, match=message):
+        load_labels(tmp_path / "labels")
