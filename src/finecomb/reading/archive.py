@@ -50,7 +50,9 @@ def extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, passwords: Sequenc
             with suppress(NotImplementedError), suppress(RuntimeError, zipfile.BadZipFile):
                 return _inflate(archive, entry, password.encode())
     except NotImplementedError:
-        raise Refusal("The archive compresses it in a way that finecomb cannot undo. Unpack it first.") from None
+        raise Refusal(
+            "The archive compresses it in a way that finecomb cannot undo. Unpack it first."
+        ) from None
     if entry.compress_type == 99:
         raise Refusal("The archive is protected by a password, with AES. Unpack it first.")
     raise Refusal("The archive is protected by a password. Give the right one with --password.")

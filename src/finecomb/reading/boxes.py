@@ -22,7 +22,9 @@ class Box(NamedTuple):
     bottom: float
 
 
-def page_boxes(data: bytes, reading: Reading, start: int, end: int, *, passwords: Sequence[str] = ()) -> list[Box]:
+def page_boxes(
+    data: bytes, reading: Reading, start: int, end: int, *, passwords: Sequence[str] = ()
+) -> list[Box]:
     """A box a line for a span of `reading.source`. Formats other than PDF and images have none."""
     return boxes_of_spans(data, reading, [(start, end)], passwords=passwords)[0]
 
@@ -45,7 +47,9 @@ def boxes_of_spans(
         else:
             placed = _typed(data, number, list(here.values()), passwords) if here else []
         for index, rects in zip(here, placed, strict=True):
-            boxes[index] += [Box(number, *(round(min(max(edge, 0), 1), 4) for edge in rect)) for rect in rects]
+            boxes[index] += [
+                Box(number, *(round(min(max(edge, 0), 1), 4) for edge in rect)) for rect in rects
+            ]
     return boxes
 
 
@@ -55,7 +59,9 @@ def _scanned(page: Page, start: int, end: int) -> Iterator[Rect]:
         yield enclose(word[2:] for word in line)
 
 
-def _typed(data: bytes, number: int, spans: list[tuple[int, int]], passwords: Sequence[str]) -> list[list[Rect]]:
+def _typed(
+    data: bytes, number: int, spans: list[tuple[int, int]], passwords: Sequence[str]
+) -> list[list[Rect]]:
     """Read the page again as it was first read, this time keeping where each line came from."""
     with open_pdf(data, passwords) as pdf, closing(pdf[number - 1]) as page:
         typed, frame = TypedText(page), Frame(page)

@@ -34,7 +34,7 @@ def _gutters(lines: list[Line]) -> Iterator[float]:
     inside = left + 0.22 * (right - left)
     starts = sorted([line.left for line in lines if line.left > inside and len(line.text) >= _PROSE_LENGTH])
     tolerance, last = 0.008 * (right - left), left
-    for start, further in zip(starts, starts[2:], strict=False):
+    for start, further in zip(starts, starts[1:], strict=False):
         if further - start < 6 * tolerance and start - last > tolerance:
             last = start
             # Hanging numbers start left of the text, so the gutter is where the column before it ends.

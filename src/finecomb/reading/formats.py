@@ -11,6 +11,9 @@ from finecomb.reading.plain import decode
 
 _HEAD = 16_384
 
+PDF_ATTACHMENT = b"/EmbeddedFile"
+"""Only a PDF with this in it is opened to look for attachments."""
+
 _SIGNATURES = [
     (name, re.compile(pattern, re.DOTALL))
     for name, pattern in [
@@ -18,7 +21,10 @@ _SIGNATURES = [
         ("zip", rb"PK(?:\x03\x04|\x05\x06|\x07\x08)"),
         ("ole", rb"\xd0\xcf\x11\xe0"),
         ("rtf", rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"),
-        ("image", rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a|BM.{4}\0{4}|RIFF.{4}WEBP|\0{3}\x0cjP  "),
+        (
+            "image",
+            rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a|BM.{4}\0{4}|RIFF.{4}WEBP|\0{3}\x0cjP  ",
+        ),
         ("other-archive", rb"7z\xbc\xaf|Rar!\x1a|\x1f\x8b|BZh\d1AY|\xfd7zXZ|.{257}ustar[\0 ]"),
         ("mailbox", rb"!BDN|From \S+ +\w{3} \w{3} +\d+ \d\d:"),
         ("photo", rb".{4}ftyp(?:hei|mif1|avif)"),
@@ -42,8 +48,12 @@ _EDGAR = re.compile(
 )
 _EXHIBIT = re.compile(r"<DOCUMENT>\s*<TYPE>")
 _HEADERS = re.compile(r"(?:From \S.*\n)?(?:[\w-]+:.*\n(?:[ \t]+\S.*\n)*){2}")
-_MAIL_HEADER = re.compile(r"^(?:MIME-Version:|Message-ID:|Received: from|Content-Type:|From:.*@)", re.I | re.M)
-_HTML_START = re.compile(r"<(?:!doctype html|html|head|body|meta|title|div|p|h[1-6]|font|center|br)[\s>/]", re.I)
+_MAIL_HEADER = re.compile(
+    r"^(?:MIME-Version:|Message-ID:|Received: from|Content-Type:|From:.*@)", re.I | re.M
+)
+_HTML_START = re.compile(
+    r"<(?:!doctype html|html|head|body|meta|title|div|p|h[1-6]|font|center|br)[\s>/]", re.I
+)
 _HTML_END = re.compile(r"</(?:p|div|td|font|li|span)>", re.I)
 _MARKDOWN = re.compile(r"^#{1,6} +[\w*]|(?<![*\[\w])\*\*\w[^*\n]{0,200}(?<! )\*\*(?![*\]])", re.M)
 
@@ -91,7 +101,9 @@ def identify_archive(archive: zipfile.ZipFile) -> str:
     if "mimetype" in names:
         with archive.open("mimetype") as member:
             declared = member.read(100)
-        return next((format for mark, format in _OPEN_DOCUMENTS.items() if mark in declared), "other-document")
+        return next(
+            (format for mark, format in _OPEN_DOCUMENTS.items() if mark in declared), "other-document"
+        )
     return "other-document" if "Index/Document.iwa" in names else "zip"
 
 
@@ -114,7 +126,9 @@ def _identify_ole(data: bytes) -> str:
 def _identify_text(data: bytes) -> str:
     # Cutting after a line keeps the last character whole.
     cut = data.rfind(b"\n", _HEAD // 2, _HEAD) if len(data) > _HEAD else -1
-    head = decode(data[: cut if cut > 0 and b"\0" not in data[:_HEAD] else _HEAD]).replace("\r\n", "\n").lstrip()
+    head = (
+        decode(data[: cut if cut > 0 and b"\0" not in data[:_HEAD] else _HEAD]).replace("\r\n", "\n").lstrip()
+    )
     if b"%PDF-1." in data[:1024] and b"%%EOF" in data[-1024:]:
         return "pdf"
     if len(_CONTROLS.findall(head)) > len(head) / 50:

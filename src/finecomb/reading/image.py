@@ -32,7 +32,9 @@ def read_image(data: bytes) -> Reading:
                 break
             count += 1
             limits.check(count, limits.MAX_PAGES, "pages or more")
-    return Reading(format="image", pages=(Page("", problem=limits.WAITING),) * count, paged=True, problem=problem)
+    return Reading(
+        format="image", pages=(Page("", problem=limits.WAITING),) * count, paged=True, problem=problem
+    )
 
 
 def open_image(data: bytes) -> Image.Image:
@@ -41,7 +43,9 @@ def open_image(data: bytes) -> Image.Image:
             warnings.simplefilter("ignore")
             image = Image.open(io.BytesIO(data), formats=_FORMATS)
     except Image.DecompressionBombError:
-        raise Refusal(f"The image has more than the limit of {limits.MAX_PIXELS:,} pixels. Scale it down.") from None
+        raise Refusal(
+            f"The image has more than the limit of {limits.MAX_PIXELS:,} pixels. Scale it down."
+        ) from None
     except UnidentifiedImageError:
         raise Refusal("The image is damaged or cut short. Ask for a new copy.") from None
     _check_size(image)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
 from finecomb.reading.columns import split_columns
@@ -11,6 +11,7 @@ from finecomb.reading.geometry import Line, Locate, Rect, enclose, same_row
 
 _MAX_BLOCKS = 200
 """A page in more pieces than this was drawn in no order worth keeping."""
+_LIST_MARK = re.compile(r"(?:(?i:section|article) )?(?:\W|\(?\w{1,5}[.)]|\d[\d.]*)")
 _SPACES = re.compile(" +")
 
 
@@ -71,10 +72,25 @@ def _cut_at_gutters(lines: list[Line], locate: Locate) -> list[Line]:
         for space in _SPACES.finditer(sample.text, len(sample.text) // 4, len(sample.text) * 3 // 4):
             end, start = locate(sample.first + space.start() - 1)[2], locate(sample.first + space.end())[0]
             if start - end > 0.9 * height:
-                parted = [piece for line in lines for piece in _cut(line, start - height / 2, locate, 0.7)]
-                if len(parted) - len(lines) >= 4:
+                parted = _cut_along(lines, start - 0.8 * height, locate)
+                if len(parted) > len(lines):
                     return _cut_at_gutters(parted, locate)
     return lines
+
+
+def _cut_along(lines: list[Line], x: float, locate: Locate) -> list[Line]:
+    """Justified text has wide gaps too, but they do not line up for long."""
+    cuts = [_cut(line, x, locate, 0.7) for line in lines]
+    parted = []
+    for clear, group in groupby(zip(lines, cuts, strict=True), lambda pair: _is_clear(pair[1], x)):
+        run = list(group)
+        is_gutter = clear and sum(len(cut) - 1 for _, cut in run) >= 5
+        parted += [piece for line, cut in run for piece in (cut if is_gutter else [line])]
+    return parted
+
+
+def _is_clear(pieces: list[Line], x: float) -> bool:
+    return not any(piece.left < x < piece.right for piece in pieces)
 
 
 def _cut(line: Line, x: float, locate: Locate, least_gap: float) -> list[Line]:
@@ -106,21 +122,24 @@ def _mend(lines: list[Line], locate: Locate) -> list[Line]:
     if len(blocks) > _MAX_BLOCKS:
         return _by_rows(lines)
     blocks = _lodge_strays(blocks, locate)
-    return [line for index in _top_down([_rect(block) for block in blocks]) for line in blocks[index]]
+    return [line for index in _top_down(blocks) for line in blocks[index]]
 
 
 def _blocks(lines: list[Line]) -> Iterator[list[Line]]:
     """Runs of lines, each just after or just under the last."""
-    block = [lines[0]]
+    block, row = [lines[0]], 0
     for last, line in pairwise(lines):
         height = min(last.bottom - last.top, line.bottom - line.top)
         if same_row(last, line):
             follows = line.left > last.right - height
         else:
-            follows = line.top > last.top and line.top - last.bottom < 1.5 * height
+            under = line.top > last.top and line.top - last.bottom < 1.5 * height
+            follows = under and line.right > block[row].left and line.left < last.right
         if not follows:
             yield block
             block = []
+        if not block or not same_row(last, line):
+            row = len(block)
         block.append(line)
     yield block
 
@@ -135,9 +154,12 @@ def _lodge_strays(blocks: list[list[Line]], locate: Locate) -> list[list[Line]]:
 
 
 def _lodge(stray: Line, host: list[Line], bounds: Rect, locate: Locate) -> bool:
-    if not bounds[1] < (stray.top + stray.bottom) / 2 < bounds[3] or stray.left > bounds[2] + stray.bottom - stray.top:
+    if (
+        not bounds[1] < (stray.top + stray.bottom) / 2 < bounds[3]
+        or stray.left > bounds[2] + stray.bottom - stray.top
+    ):
         return False
-    if stray.right < bounds[0] and len(stray.text) > 12:
+    if stray.right < bounds[0] and not _LIST_MARK.fullmatch(stray.text):
         return False
     row = [
         index
@@ -155,20 +177,23 @@ def _lodge(stray: Line, host: list[Line], bounds: Rect, locate: Locate) -> bool:
     return True
 
 
-def _top_down(rects: list[Rect]) -> Iterator[int]:
-    """Each time, the first block with none left over it. A header or a footer counts as the page's width."""
-    left, _, right, _ = enclose(rects)
-    highest, lowest = min(rects, key=lambda rect: rect[1]), max(rects, key=lambda rect: rect[3])
-    rects = [
-        (left, rect[1], right, rect[3])
-        if rect in (highest, lowest) and all(other is rect or other[3] < rect[1] or other[1] > rect[3] for other in rects)
-        else rect
-        for rect in rects
-    ]
+def _top_down(blocks: list[list[Line]]) -> Iterator[int]:
+    """Each time, the first block with none left over it."""
+    rects = [_rect(block) for block in blocks]
+    left, top, right, bottom = enclose(rects)
+    for index, rect in enumerate(rects):
+        # A page number in a corner has nothing over it, yet it comes last.
+        outermost = (rect[1] == top or rect[3] == bottom) and sum(
+            len(line.text) for line in blocks[index]
+        ) < 40
+        if outermost and all(other is rect or other[3] < rect[1] or other[1] > rect[3] for other in rects):
+            rects[index] = left, rect[1], right, rect[3]
     over = [{index for index, other in enumerate(rects) if _is_over(other, rect)} for rect in rects]
     waiting = dict.fromkeys(range(len(rects)))
     while waiting:
-        index = next((index for index in waiting if waiting.keys().isdisjoint(over[index])), next(iter(waiting)))
+        index = next(
+            (index for index in waiting if waiting.keys().isdisjoint(over[index])), next(iter(waiting))
+        )
         del waiting[index]
         yield index
 

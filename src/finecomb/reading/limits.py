@@ -5,6 +5,8 @@ from finecomb.document import Reading, Status
 MAX_BYTES = 10**9
 MAX_PAGES = 10_000
 MAX_CHARACTERS = 50_000_000
+MAX_MARKUP = 200 * 10**6
+"""Bytes of XML or HTML. A parsed tree takes about ten times as much memory."""
 MAX_PIXELS = 200_000_000
 MAX_DEPTH = 8
 MAX_MEMBERS = 200_000
@@ -38,7 +40,9 @@ def refused(format: str, error: Exception) -> Reading:
 
 def check(value: int, limit: int, unit: str, *, holder: str = "file") -> None:
     if value > limit:
-        raise Refusal(f"The {holder} has {value:,} {unit}; the limit is {limit:,}. Split it into smaller ones.")
+        raise Refusal(
+            f"The {holder} has {value:,} {unit}; the limit is {limit:,}. Split it into smaller ones."
+        )
 
 
 def check_characters(count: int) -> None:

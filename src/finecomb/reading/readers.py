@@ -1,17 +1,34 @@
 """From a file's bytes to its reading, whatever the format."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from itertools import groupby
 
 from msgspec.structs import replace
 
 from finecomb.document import Page, Reading
 from finecomb.reading import limits
+from finecomb.reading.edgar import exhibit_body
 from finecomb.reading.formats import NOT_REVIEWED, identify
 from finecomb.reading.limits import WAITING, Refusal, refused
 
 POOR_CONFIDENCE = 0.95
 """A scanned page whose `ocr_confidence` is under this is a poor scan."""
+
+# Each is imported when it is first needed, so that a room of PDFs never loads the others' libraries.
+_READERS = {
+    "doc": ("office.doc", "read_doc"),
+    "docx": ("office.docx", "read_docx"),
+    "eml": ("eml", "read_eml"),
+    "html": ("html", "read_html"),
+    "image": ("image", "read_image"),
+    "markdown": ("markdown", "read_markdown"),
+    "msg": ("msg", "read_msg"),
+    "odt": ("office.odt", "read_odt"),
+    "pdf": ("pdf.reader", "read_pdf"),
+    "rtf": ("office.rtf", "read_rtf"),
+    "text": ("plain", "read_text"),
+}
 
 
 def read(data: bytes, *, passwords: Sequence[str] = (), ocr: bool = True) -> Reading:
@@ -44,7 +61,8 @@ def read_scans(data: bytes, numbers: Sequence[int], *, passwords: Sequence[str] 
     """OCR some of the waiting pages. Any process may take any of them."""
     from finecomb.reading.scans import read_scan
 
-    format = identify(data)
+    if (format := identify(data)) == "exhibit":
+        return read_scans(exhibit_body(data), numbers, passwords=passwords)
     return {number: read_scan(format, data, number, passwords) for number in numbers}
 
 
@@ -60,7 +78,9 @@ def merge_scans(reading: Reading, scans: Mapping[int, Page]) -> Reading:
     if not any(page.text and not page.text.isspace() for page in pages):
         problem = " ".join(problems) or "No text was found in the file."
         return replace(reading, pages=(), status="unreadable", problem=problem)
-    return replace(reading, pages=pages, status="partial" if problems else "read", problem=" ".join(problems) or None)
+    return replace(
+        reading, pages=pages, status="partial" if problems else "read", problem=" ".join(problems) or None
+    )
 
 
 def _ranges(numbers: list[int]) -> str:
@@ -69,16 +89,13 @@ def _ranges(numbers: list[int]) -> str:
 
 
 def _read_format(format: str, data: bytes, passwords: Sequence[str]) -> Reading:
-    if format == "pdf":
-        from finecomb.reading.pdf.reader import read_pdf
-
-        return read_pdf(data, passwords)
-    if format == "image":
-        from finecomb.reading.image import read_image
-
-        return read_image(data)
-    if format in ("text", "markdown"):
-        from finecomb.reading.plain import read_text
-
-        return read_text(data)
-    raise Refusal(NOT_REVIEWED.get(format, NOT_REVIEWED["unknown"]), status="not-reviewed")
+    if format == "exhibit":
+        body = exhibit_body(data)
+        return _read_format(identify(body), body, passwords)
+    if format in ("zip", "edgar"):
+        raise Refusal("It holds other files, which are read one by one.", status="not-reviewed")
+    if format not in _READERS:
+        raise Refusal(NOT_REVIEWED[format], status="not-reviewed")
+    module, name = _READERS[format]
+    reader: Callable[..., Reading] = getattr(import_module(f"finecomb.reading.{module}"), name)
+    return reader(data, passwords) if format == "pdf" else reader(data)

@@ -34,7 +34,9 @@ def page_picture(data: bytes, page: int, *, width: int = 1_200, passwords: Seque
         if format == "image":
             picture = picture_of(open_image(data), page, "RGB")
             scale = _scale(picture.size, width)
-            return picture.resize((max(round(picture.width * scale), 1), max(round(picture.height * scale), 1)))
+            return picture.resize(
+                (max(round(picture.width * scale), 1), max(round(picture.height * scale), 1))
+            )
         with open_pdf(data, passwords) as pdf, closing(pdf[page - 1]) as shown:
             return render(shown, _scale(shown.get_size(), width))
     except (Refusal, OSError, EOFError, RuntimeError) as error:

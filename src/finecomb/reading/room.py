@@ -5,17 +5,19 @@ import os
 import re
 import unicodedata
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from operator import call
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from finecomb.document import Reading
 from finecomb.errors import UsageError
 from finecomb.reading import limits
 from finecomb.reading.archive import archive_members, open_archive
-from finecomb.reading.formats import identify, identify_archive
+from finecomb.reading.edgar import edgar_members
+from finecomb.reading.formats import PDF_ATTACHMENT, identify, identify_archive
 from finecomb.reading.limits import Refusal, refused
 from finecomb.reading.members import Member
 
@@ -37,14 +39,17 @@ class File(NamedTuple):
     """Set where the bytes could not be had or opened, in place of what `read` would say."""
 
 
-def unpack(room: Path, *, skip: Path | None = None, passwords: Sequence[str] = ()) -> Iterator[File]:
+def unpack(
+    room: Path, *, skip: Path | None = None, passwords: Sequence[str] = (), isolate: Callable[..., Any] = call
+) -> Iterator[File]:
     """Lazily, in name order, every file of a folder, an archive or a single file.
 
-    `skip` is a folder to leave out, such as a deal that lies inside its room.
+    `skip` is a folder to leave out, such as a deal that lies inside its room. What needs a native library is
+    run as `isolate(function, *arguments)`, so that a caller can keep a crash out of its own process.
     """
     if not room.exists():
         raise UsageError(f"There is no file or folder at {room}.")
-    walk = _Walk(passwords, skip.resolve() if skip else None)
+    walk = _Walk(passwords, skip.resolve() if skip else None, isolate)
     return walk.folder(room, "") if room.is_dir() else walk.path(room, room.name)
 
 
@@ -52,6 +57,7 @@ def unpack(room: Path, *, skip: Path | None = None, passwords: Sequence[str] = (
 class _Walk:
     passwords: Sequence[str]
     skip: Path | None
+    isolate: Callable[..., Any]
     names: set[str] = field(default_factory=set)
     copies: dict[str, int] = field(default_factory=dict)
     open_folders: set[Path] = field(default_factory=set)
@@ -98,7 +104,9 @@ class _Walk:
             return
         if format not in _ONLY_CONTAINERS:
             yield File(member.name, data)
-        yield from self.container(member.name, format, _members(format, data, self.passwords), depth + 1)
+        yield from self.container(
+            member.name, format, _members(format, data, self.passwords, self.isolate), depth + 1
+        )
 
     def container(self, name: str, format: str, members: Iterable[Member], depth: int) -> Iterator[File]:
         empty = True
@@ -109,7 +117,9 @@ class _Walk:
                 empty = False
                 self.members += 1
                 if depth > limits.MAX_DEPTH:
-                    raise Refusal(f"Containers are nested more than {limits.MAX_DEPTH} deep. Unpack this one.")
+                    raise Refusal(
+                        f"Containers are nested more than {limits.MAX_DEPTH} deep. Unpack this one."
+                    )
                 limits.check(self.members, limits.MAX_MEMBERS, "members or more", holder="archive")
                 limits.check(self.unpacked, limits.MAX_UNPACKED, "bytes or more", holder="archive")
                 yield from self.file(Member(self.claim(f"{name}/{inner}"), load), depth)
@@ -118,7 +128,7 @@ class _Walk:
         except Exception as error:
             if format in _ONLY_CONTAINERS:
                 yield File(name, b"", refused(format, error))
-            elif not empty:
+            else:
                 yield File(self.claim(f"{name}/attachments"), b"", refused(format, error))
 
     def claim(self, name: str) -> str:
@@ -133,9 +143,30 @@ class _Walk:
         return claimed
 
 
-def _members(format: str, data: bytes, passwords: Sequence[str]) -> Iterator[Member]:
+def _members(
+    format: str, data: bytes, passwords: Sequence[str], isolate: Callable[..., Any]
+) -> Iterator[Member]:
     if format == "zip":
         yield from archive_members(open_archive(io.BytesIO(data)), passwords)
+    elif format == "edgar":
+        yield from edgar_members(data)
+    elif format == "eml":
+        from finecomb.reading.eml import eml_members
+
+        yield from eml_members(data)
+    elif format == "msg":
+        from finecomb.reading.msg import msg_members
+
+        yield from msg_members(data)
+    elif format == "pdf" and PDF_ATTACHMENT in data:
+        for name, content in isolate(_pdf_attachments, data, passwords):
+            yield Member(name, partial(bytes, content))
+
+
+def _pdf_attachments(data: bytes, passwords: Sequence[str]) -> list[tuple[str, bytes]]:
+    from finecomb.reading.pdf.reader import attachments
+
+    return attachments(data, passwords)
 
 
 def _archive_on_disk(path: Path) -> zipfile.ZipFile | None:

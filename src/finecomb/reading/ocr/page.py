@@ -41,15 +41,24 @@ def read_page(image: Image, typed: Sequence[tuple[str, Rect]] = ()) -> Page:
     for line, start in zip(lines, starts, strict=True):
         for word in _WORD.finditer(line.text):
             rect = enclose([characters[line.first + word.start()], characters[line.first + word.end() - 1]])
-            left, top, right, bottom = (round(edge, 4) for edge in turn(_scaled(rect, 1 / columns, 1 / rows), -quarters))
+            left, top, right, bottom = (
+                round(edge, 4) for edge in turn(_scaled(rect, 1 / columns, 1 / rows), -quarters)
+            )
             words.append((start + word.start(), start + word.end(), left, top, right, bottom))
-    return Page(text, ocr_confidence=_confidence(seen, sum(len(text) for text, _ in known)), words=tuple(words))
+    return Page(
+        text, ocr_confidence=_confidence(seen, sum(len(text) for text, _ in known)), words=tuple(words)
+    )
 
 
 def _upright(pixels: Pixels) -> tuple[Pixels, list[Strip], int]:
     """The picture with its text the right way up, its lines, and the clockwise quarter turns that took."""
     strips, quarters = find_strips(pixels), 0
-    if sum(strip.length * (-1 if strip.upright else 1) for strip in strips if strip.length > 3 * strip.height) > 0:
+    if (
+        sum(
+            strip.length * (-1 if strip.upright else 1) for strip in strips if strip.length > 3 * strip.height
+        )
+        > 0
+    ):
         pixels, quarters = np.ascontiguousarray(np.rot90(pixels, -1)), 1
         strips = find_strips(pixels)
     long = sorted((strip for strip in strips if strip.upright), key=lambda strip: -strip.length)[:12:3]
@@ -77,7 +86,9 @@ def _confidence(seen: list[tuple[Strip, Words]], typed_characters: int) -> float
 
 def _lines(found: list[tuple[Strip, Words]]) -> tuple[list[Line], list[Rect]]:
     """The lines as they would lie on a page that was fed straight, and each character where it really is."""
-    skew = median([strip.angle for strip, _ in found if strip.upright and strip.length > 6 * strip.height] or [0])
+    skew = median(
+        [strip.angle for strip, _ in found if strip.upright and strip.length > 6 * strip.height] or [0]
+    )
     lines: list[Line] = []
     characters: list[Rect] = []
     for strip, words in found:
@@ -111,7 +122,10 @@ def _is_covered(rect: Rect, others: list[Rect]) -> bool:
 
 def _bounds(strip: Strip) -> Rect:
     cos, sin = abs(math.cos(strip.angle)), abs(math.sin(strip.angle))
-    across, down = (strip.length * cos + strip.height * sin) / 2, (strip.length * sin + strip.height * cos) / 2
+    across, down = (
+        (strip.length * cos + strip.height * sin) / 2,
+        (strip.length * sin + strip.height * cos) / 2,
+    )
     return strip.x - across, strip.y - down, strip.x + across, strip.y + down
 
 

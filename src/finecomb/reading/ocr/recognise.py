@@ -35,7 +35,9 @@ def recognise(pixels: Pixels, strip: Strip) -> Words:
 
 def legibility(pixels: Pixels, strips: list[Strip]) -> float:
     """How well the middles of a few lines read this way up."""
-    samples = [_cut_out(pixels, strip._replace(length=min(strip.length, 12 * strip.height))) for strip in strips]
+    samples = [
+        _cut_out(pixels, strip._replace(length=min(strip.length, 12 * strip.height))) for strip in strips
+    ]
     return float(np.mean([_decode(sample, 1).confidence for sample in samples]))
 
 
@@ -46,13 +48,17 @@ def _cut_out(pixels: Pixels, strip: Strip) -> Pixels:
     top = strip.y - sin * length / 2 - cos * height / 2
     matrix = np.array([[cos, -sin, left], [sin, cos, top]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    line: Pixels = cv2.warpAffine(pixels, matrix, (length, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    line: Pixels = cv2.warpAffine(
+        pixels, matrix, (length, height), flags=flags, borderMode=cv2.BORDER_REPLICATE
+    )
     return line
 
 
 def _decode(line: Pixels, squeeze: float) -> Words:
     width = min(max(round(line.shape[1] * squeeze * _HEIGHT / line.shape[0] / 8), 2) * 8, _WIDEST)
-    scaled = cv2.resize(line, (width, _HEIGHT), interpolation=cv2.INTER_AREA if width < line.shape[1] else cv2.INTER_LINEAR)
+    scaled = cv2.resize(
+        line, (width, _HEIGHT), interpolation=cv2.INTER_AREA if width < line.shape[1] else cv2.INTER_LINEAR
+    )
     chances = network("rec").run(None, {"x": as_input(scaled)})[0][0]
     best = chances.argmax(axis=1)
     # CTC: a letter counts where it is not the blank and not the same as the step before.
@@ -62,7 +68,9 @@ def _decode(line: Pixels, squeeze: float) -> Words:
     steps = steps[len(text) - len(text.lstrip()) : len(text.rstrip())]
     if not len(steps):
         return Words("", 0, [])
-    return Words(text.strip(), float(chances[steps, best[steps]].mean()), ((steps + 0.5) / len(best)).tolist())
+    return Words(
+        text.strip(), float(chances[steps, best[steps]].mean()), ((steps + 0.5) / len(best)).tolist()
+    )
 
 
 @cache

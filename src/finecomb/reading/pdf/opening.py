@@ -21,7 +21,9 @@ def open_pdf(data: bytes, passwords: Sequence[str] = ()) -> Iterator[pdfium.PdfD
         try:
             limits.check(len(pdf), limits.MAX_PAGES, "pages")
             if pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:
-                raise Refusal("It is a dynamic (XFA) form, which only Adobe's programs show. Print it to PDF.")
+                raise Refusal(
+                    "It is a dynamic (XFA) form, which only Adobe's programs show. Print it to PDF."
+                )
             if pdf.get_formtype() == raw.FORMTYPE_XFA_FOREGROUND:
                 pdf.get_formtype = lambda: raw.FORMTYPE_ACRO_FORM  # Its ordinary fields hold the same values.
             pdf.init_forms()

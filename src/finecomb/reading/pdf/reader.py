@@ -1,15 +1,17 @@
 """A PDF's pages, and what OCR needs of those that are scans."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
 from finecomb.document import Page, Reading
 from finecomb.reading import limits
+from finecomb.reading.formats import PDF_ATTACHMENT
 from finecomb.reading.geometry import Rect
 from finecomb.reading.layout import compose
+from finecomb.reading.limits import Refusal
 from finecomb.reading.pdf.opening import Frame, open_pdf
 from finecomb.reading.pdf.triage import is_garbled, is_invisible, shows_more
 from finecomb.reading.pdf.typed import TypedText
@@ -29,13 +31,31 @@ def read_pdf(data: bytes, passwords: Sequence[str]) -> Reading:
             pages.append(_read_page(pdf, index))
             characters += len(pages[-1].text)
             limits.check_characters(characters)
-        names = [pdf.get_attachment(index).get_name() for index in range(pdf.count_attachments())]
+        unseen = _attached(pdf) and PDF_ATTACHMENT not in data
     problems = []
     if data.rfind(b"%%EOF") < data.rfind(b" obj"):
         problems.append("The PDF is cut short, so text may be missing. Ask for a new copy.")
-    if attached := [name for name in names if not name.lower().endswith((".xml", ".joboptions"))]:
-        problems.append(f"Files attached to the PDF were not read ({', '.join(attached[:5])}). Save them into the room.")
+    if unseen:
+        problems.append("The files attached to the PDF were not read. Save them into the room.")
     return Reading(format="pdf", pages=tuple(pages), paged=True, problem=" ".join(problems) or None)
+
+
+def attachments(data: bytes, passwords: Sequence[str]) -> list[tuple[str, bytes]]:
+    """The files in a portfolio, or attached to a PDF. One that cannot be had comes out empty."""
+    files, size = [], 0
+    with suppress(Refusal), open_pdf(data, passwords) as pdf:  # The PDF's own record gives the refusal.
+        for attachment in _attached(pdf):
+            content = b""
+            with suppress(pdfium.PdfiumError):
+                content = bytes(attachment.get_data()) if size <= limits.MAX_BYTES else b""
+            size += len(content)
+            files.append((attachment.get_name() or "attachment", content))
+    return files
+
+
+def _attached(pdf: pdfium.PdfDocument) -> list[pdfium.PdfAttachment]:
+    every = map(pdf.get_attachment, range(pdf.count_attachments()))
+    return [attachment for attachment in every if not attachment.get_name().endswith(".joboptions")]
 
 
 def _read_page(pdf: pdfium.PdfDocument, index: int) -> Page:

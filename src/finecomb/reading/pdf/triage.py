@@ -32,7 +32,9 @@ def is_garbled(typed: TypedText, text: str) -> bool:
     if _NONSENSE.search(text) and len(_NONSENSE_WORD.findall(text)) >= min(4, len(text) / 30):
         return True
     long = [line for line in typed.lines if len(line.text) > 20 and line.first < typed.count]
-    unmapped = " ".join([line.text for line in long if raw.FPDFText_HasUnicodeMapError(typed.textpage.raw, line.first + 9)])
+    unmapped = " ".join(
+        [line.text for line in long if raw.FPDFText_HasUnicodeMapError(typed.textpage.raw, line.first + 9)]
+    )
     if len(unmapped) > 40 and not _COMMON_WORDS.search(unmapped):
         return True
     if len(text) < 200 or _COMMON_WORDS.search(text):
@@ -72,7 +74,10 @@ def is_invisible(typed: TypedText, index: int) -> bool:
 
 def _has_ocr_layer(typed: TypedText, text: str) -> bool:
     """Another program's OCR. Signing services hide a few words too, so a few are not enough."""
-    return len(text) > 300 and sum(len(line.text) for line in typed.lines if is_invisible(typed, line.first)) > 300
+    return (
+        len(text) > 300
+        and sum(len(line.text) for line in typed.lines if is_invisible(typed, line.first)) > 300
+    )
 
 
 def _tallest_gap(page: pdfium.PdfPage, typed: TypedText) -> float:
@@ -95,7 +100,10 @@ def _drawings(page: pdfium.PdfPage) -> Iterator[tuple[int, object, object]]:
             handle = waiting.pop()
             kind = kind_of(handle)
             if kind == raw.FPDF_PAGEOBJ_FORM:
-                waiting += [raw.FPDFFormObj_GetObject(handle, at) for at in range(raw.FPDFFormObj_CountObjects(handle))]
+                waiting += [
+                    raw.FPDFFormObj_GetObject(handle, at)
+                    for at in range(raw.FPDFFormObj_CountObjects(handle))
+                ]
             elif kind == raw.FPDF_PAGEOBJ_PATH:
                 yield kind, handle, outermost
             elif kind == raw.FPDF_PAGEOBJ_IMAGE and (handle is outermost or _is_large(handle)):

@@ -57,9 +57,16 @@ class TypedText:
         left, top, _, bottom = self._locate(first)
         last_left, last_top, right, last_bottom = self._locate(first + len(text) - 1)
         if last_top > bottom or last_bottom < top or last_left < left:
-            return Line(text, first, *enclose([self._locate(first), (last_left, last_top, right, last_bottom)]))
+            return Line(
+                text, first, *enclose([self._locate(first), (last_left, last_top, right, last_bottom)])
+            )
         # The lower end gives the height: the other may be a footnote's mark.
-        return Line(text, first, left, *((top, right, bottom) if bottom >= last_bottom else (last_top, right, last_bottom)))
+        return Line(
+            text,
+            first,
+            left,
+            *((top, right, bottom) if bottom >= last_bottom else (last_top, right, last_bottom)),
+        )
 
     def _add(self, value: str, rect: Rect) -> Line:
         first = self.count + len(self._added)

@@ -1,0 +1,87 @@
+"""EML messages and their attachments."""
+
+import email
+import mimetypes
+from collections.abc import Iterator
+from email import errors, policy
+from email.message import EmailMessage
+from functools import partial
+
+from msgspec.structs import replace
+
+from finecomb.document import Reading
+from finecomb.reading.html import html_reading
+from finecomb.reading.mail import LOGO_BYTES, message_reading
+from finecomb.reading.members import Member
+from finecomb.reading.plain import decode, text_reading
+
+_SIGNATURES = ("pkcs7-signature", "pgp-signature")
+_UNFOLDED = policy.default.clone(refold_source="none")
+
+
+def read_eml(data: bytes) -> Reading:
+    message = _parse(data)
+    bodies = [_body(part) for part in _leaves(message) if _is_body(part)]
+    headers = [(name, str(message.get(name, ""))) for name in ("From", "To", "Cc", "Date", "Subject")]
+    reading = message_reading("eml", headers, bodies)
+    if any(part.get_content_subtype().endswith(("pkcs7-mime", "encrypted")) for part in message.walk()):
+        return replace(
+            reading, problem="The message is sealed (S/MIME or PGP). Save its text and attachments as files."
+        )
+    unfinished = errors.CloseBoundaryNotFoundDefect, errors.StartBoundaryNotFoundDefect
+    if any(isinstance(defect, unfinished) for defect in message.defects):
+        return replace(
+            reading, problem="The message is cut short, so attachments may be missing. Ask for a new copy."
+        )
+    return reading
+
+
+def eml_members(data: bytes) -> Iterator[Member]:
+    for part in _leaves(_parse(data)):
+        if _is_body(part) or part.get_content_subtype().endswith(_SIGNATURES):
+            continue
+        inline = part.get_content_maintype() == "image" and not part.is_attachment()
+        if not inline or len(_content(part)) >= LOGO_BYTES:
+            name = part.get_filename() or "attachment" + (
+                mimetypes.guess_extension(part.get_content_type()) or ""
+            )
+            yield Member(name, partial(_content, part))
+
+
+def _parse(data: bytes) -> EmailMessage:
+    if data.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf")):
+        data = decode(data).encode()
+    return email.message_from_bytes(data.lstrip(), policy=_UNFOLDED)
+
+
+def _leaves(part: EmailMessage) -> Iterator[EmailMessage]:
+    """The parts that hold content. Of a body's alternatives, only the richest."""
+    if part.get_content_maintype() != "multipart" or not part.is_multipart():
+        yield part
+        return
+    leaves = [list(_leaves(inner)) for inner in part.iter_parts()]
+    richest = next((group for group in reversed(leaves) if any(map(_is_body, group))), None)
+    for group in leaves:
+        repeated = part.get_content_subtype() == "alternative" and group is not richest
+        yield from (leaf for leaf in group if not (repeated and _is_body(leaf)))
+
+
+def _is_body(part: EmailMessage) -> bool:
+    return part.get_content_type() in ("text/plain", "text/html") and not (
+        part.get_filename() or part.is_attachment()
+    )
+
+
+def _body(part: EmailMessage) -> Reading:
+    try:
+        text = _content(part).decode(part.get_content_charset("ascii").replace("iso-8859-1", "cp1252"))
+    except (LookupError, ValueError):
+        text = decode(_content(part))
+    return html_reading(text) if part.get_content_subtype() == "html" else text_reading(text)
+
+
+def _content(part: EmailMessage) -> bytes:
+    if part.is_multipart():
+        return b"".join(inner.as_bytes() for inner in part.get_payload() if isinstance(inner, EmailMessage))
+    content = part.get_payload(decode=True)
+    return content if isinstance(content, bytes) else b""

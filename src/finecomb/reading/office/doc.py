@@ -1,0 +1,134 @@
+"""DOC, the binary format of Word 97 to 2003."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+
+from finecomb.document import Reading
+from finecomb.reading.flow import Flow
+from finecomb.reading.numbering import Counters
+from finecomb.reading.office.doc_tables import STYLE, Properties, Table, WordFile, number
+
+_DELETED, _INSERTED, _HIDDEN, _STRUCK, _DOUBLY_STRUCK = 0x0800, 0x0801, 0x083C, 0x0837, 0x2A53
+_PICTURE, _FORM_DATA, _EMBEDDED = 0x6A03, 0x0806, 0x080A
+_DEPTH, _LIST, _ROW_END, _INNER_CELL_END, _INNER_ROW_END, _IN_TABLE = (
+    0x260A,
+    0x460B,
+    0x2417,
+    0x244B,
+    0x244C,
+    0x2416,
+)
+_FIELD_START, _FIELD_RESULT, _FIELD_END = "\x13\x14\x15"
+_PIECES = re.compile("[\r\x07\x0c\x01\x13-\x15]|[^\r\x07\x0c\x01\x13-\x15]+")
+_MARGINS = ("Header", "Header", "Footer", "Footer", "Header", "Footer")
+_SEPARATORS = 6
+"""The lines over footnotes come first among the headers."""
+
+
+def read_doc(data: bytes) -> Reading:
+    file, flow = WordFile(data), Flow()
+    walk = _Walk(file)
+    _, footnotes, margins, _, _, endnotes, boxes, _, _ = accumulate(file.story_lengths, initial=0)
+    for label, marks, texts, story in (
+        ("Footnote", Table.FOOTNOTE_MARKS, Table.FOOTNOTES, footnotes),
+        ("Endnote", Table.ENDNOTE_MARKS, Table.ENDNOTES, endnotes),
+    ):
+        notes = zip(file.ranges(marks, 2), file.ranges(texts, 0), strict=False)
+        for count, ((mark, _, _), (start, end, _)) in enumerate(notes, 1):
+            walk.asides.append((mark, story + start, story + end, f"{label} {count}"))
+    anchors = {number(shape, 0): mark for mark, _, shape in file.ranges(Table.SHAPES, 26)}
+    for start, end, box in file.ranges(Table.TEXT_BOXES, 22)[:-1]:
+        # A box inside a group of shapes has no anchor of its own, and is read last.
+        walk.asides.append((anchors.get(number(box, 14), footnotes - 1), boxes + start, boxes + end, ""))
+    walk.asides.sort(reverse=True)
+
+    walk.story(0, footnotes, flow)
+    for index, (start, end, _) in enumerate(file.ranges(Table.MARGINS, 0)[_SEPARATORS:]):
+        flow.margin(
+            walk.story(margins + start, margins + min(end, file.story_lengths[2]), Flow(flow)),
+            _MARGINS[index % 6],
+        )
+    return flow.reading("doc")
+
+
+def _is_on(properties: Properties, *codes: int) -> bool:
+    return any(properties.get(code, 0) & 1 for code in codes)
+
+
+class _Walk:
+    def __init__(self, file: WordFile) -> None:
+        self.file, self.styles, self.uses = file, file.styles(), file.list_uses()
+        self.runs = list(file.runs())
+        self.starts = list(accumulate((len(run[0]) for run in self.runs), initial=0))
+        self.counters = Counters()
+        self.asides: list[tuple[int, int, int, str]] = []
+        """Each note's or box's mark, start, end and label, the last first."""
+
+    def story(self, start: int, end: int, flow: Flow) -> Flow:
+        fields: list[bool] = []
+        for text, reached, place, properties in self.pieces(start, end):
+            deleted = _is_on(properties, _DELETED)
+            struck = _is_on(properties, _STRUCK, _DOUBLY_STRUCK) and bool(text.strip("\r\x07\x0c"))
+            flow.root.redline |= deleted or struck or _is_on(properties, _INSERTED)
+            while flow is flow.root and self.asides and self.asides[-1][0] < reached:
+                _, first, last, label = self.asides.pop()
+                if not deleted:
+                    flow.aside(self.story(first, last, Flow(flow)), label)
+            if text == _FIELD_START:
+                fields.append(True)
+            elif text in (_FIELD_RESULT, _FIELD_END):
+                fields[-1:] = [False] if text == _FIELD_RESULT else []
+                if _is_on(properties, _EMBEDDED):
+                    flow.unread("embedded file")
+            elif text == "\x07" or (text in "\r\x0c" and not deleted):
+                self.end_paragraph(text, self.file.paragraph_at(place), properties, flow)
+            elif text == "\x01" and not deleted:
+                self.object(properties, flow)
+            elif not (deleted or struck or any(fields) or _is_on(properties, _HIDDEN)):
+                flow.add(
+                    text.replace("\x1e", "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+                )
+        return flow
+
+    def pieces(self, start: int, end: int) -> Iterator[tuple[str, int, int, Properties]]:
+        """Each mark and each stretch of text, with its end in the story, its place in the file and its format."""
+        for index in range(max(bisect_right(self.starts, start) - 1, 0), len(self.runs)):
+            (text, place, width, properties), first = self.runs[index], self.starts[index]
+            if first >= end:
+                break
+            for piece in _PIECES.finditer(text, max(start - first, 0), end - first):
+                yield piece[0], first + piece.end(), place + width * piece.start(), properties
+
+    def end_paragraph(self, mark: str, own: Properties, of_mark: Properties, flow: Flow) -> None:
+        properties = self.styles.get(own.get(STYLE, 0), {}) | own
+        if _is_on(own, _ROW_END, _INNER_ROW_END):
+            flow.end_row()
+            return
+        key, label = properties.get(_LIST, 0), ""
+        # A page break is no paragraph, and a cell's mark outlives its deleted text.
+        if key in self.uses and (flow.in_paragraph or not (mark == "\x0c" or _is_on(of_mark, _DELETED))):
+            if mark == "\x0c" and flow.in_paragraph:
+                flow.add("\n")
+                return
+            label = self.counters.advance_word(key, self.uses[key], properties.get(_DEPTH, 0))
+        flow.end_paragraph("" if _is_on(of_mark, _HIDDEN) and not flow.in_paragraph else label)
+        if mark == "\x07" or _is_on(own, _INNER_CELL_END):
+            flow.end_cell()
+        elif not _is_on(own, _IN_TABLE):
+            flow.start_row()
+
+    def object(self, properties: Properties, flow: Flow) -> None:
+        """A picture in the line, or a form field's settings."""
+        at = properties.get(_PICTURE, len(self.file.data))
+        data = self.file.data[at : at + 400]
+        if len(data) < 80:
+            return
+        if not _is_on(properties, _FORM_DATA):
+            width, height = (number(data, at, 2) * number(data, at + 4, 2) / 1_440_000 for at in (28, 30))
+            flow.picture(width * height)
+        elif number(data, 68) == 0xFFFFFFFF and data[72] & 3 == 1:
+            state = data[72] >> 2 & 0x1F
+            default = data[82 + 2 * number(data, 78, 2) :][:1] == b"\1"
+            flow.add("☒" if state == 1 or (state == 25 and default) else "☐")
