@@ -1,0 +1,188 @@
+"""One fact's model: it gathers candidates, weighs them, and picks the values."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from finecomb.field import Field
+from finecomb.learning.folds import assign_folds
+from finecomb.packs.facts.chooser import Chooser, Contest, train_chooser
+from finecomb.packs.facts.expiry import EXPIRATION, expiry_candidates
+from finecomb.packs.facts.names import occurrences, tagged_candidates
+from finecomb.packs.facts.stated import stated_candidates
+from finecomb.packs.facts.tagging import SpanTagger, Tagged, region, sentences_to_tag, train_span_tagger
+from finecomb.packs.facts.view import Candidate, View, overlaps
+from finecomb.record import Fact, Record
+from finecomb.text.values import FINDERS, PERPETUAL, REDACTED, normalise, same_value, words_of
+
+SURE = 0.6
+"""A value with less confidence than this is marked as unsure."""
+
+_LEAST, _LEAST_OF_SEVERAL = 0.1, 0.35
+_TAGGER_FOLDS = 3
+_MOST_SENTENCES = 40
+
+Known = Mapping[str, Sequence[Fact]]
+Picked = tuple[float, list[Candidate]]
+"""A value's confidence, and the places that state it, best first."""
+
+
+class Finder(Struct, frozen=True):
+    field: Field
+    chooser: Chooser
+    tagger: SpanTagger | None = None
+    open_ended: bool = False
+    """The value can be `perpetual`."""
+
+    def candidates(self, view: View, known: Known) -> list[Candidate]:
+        """`known` holds the facts found before this one."""
+        if self.tagger:
+            return tagged_candidates(view, self.field, self.tagger.tag(view, self.field))
+        return _pattern_candidates(view, self.field, known, self.open_ended)
+
+    def pick(self, candidates: Sequence[Candidate]) -> list[Picked]:
+        """A value is as likely as all its places together. Unless several can apply, values compete."""
+        odds = self.chooser.odds([candidate.clues for candidate in candidates])
+        ranked = []
+        for group in _by_value(self.field, candidates):
+            own = sum(odds[index] for index in group)
+            mentions = [candidates[index] for index in sorted(group, key=lambda index: -odds[index])]
+            ranked.append((own / (1 + (own if self.field.multiple else sum(odds))), mentions))
+        ranked.sort(key=lambda picked: -picked[0])
+        picks = [picked for picked in ranked[:1] if picked[0] >= _LEAST]
+        for confidence, mentions in ranked[1:] if self.field.multiple else ():
+            taken = [(each.start, each.end) for _, places in picks for each in places]
+            best = mentions[0]
+            repeats = any(same_value(self.field.value, best.value, places[0].value) for _, places in picks)
+            if confidence >= _LEAST_OF_SEVERAL and not repeats and not overlaps(best.start, best.end, taken):
+                picks.append((confidence, mentions))
+        return sorted(picks, key=lambda picked: picked[1][0].start)
+
+
+def cite(view: View, candidate: Candidate, confidence: float, defined_name: str | None = None) -> Fact:
+    return Fact(
+        candidate.value,
+        candidate.start,
+        candidate.end,
+        round(confidence, 4),
+        view.document.page_at(candidate.start),
+        view.document.citation_at(candidate.start),
+        defined_name,
+        candidate.derived and candidate.value != REDACTED,
+        candidate.ambiguous or confidence < SURE,
+    )
+
+
+def train_finder(
+    field: Field, views: Sequence[View], labels: Sequence[Record], known: Sequence[Known], *, seed: int
+) -> tuple[Finder, list[list[Candidate]]]:
+    """A fact's model, and each document's candidates as a model that had not seen it would give them."""
+    values = [_labelled_values(field, view, record) for view, record in zip(views, labels, strict=True)]
+    open_ended = any(PERPETUAL in (each or ()) for each in values)
+    tagger = None
+    if field.value in FINDERS:
+        found = [
+            _pattern_candidates(view, field, facts, open_ended)
+            for view, facts in zip(views, known, strict=True)
+        ]
+    else:
+        tagger, tagged = _train_tagger(field, views, labels, seed)
+        found = [tagged_candidates(view, field, spans) for view, spans in zip(views, tagged, strict=True)]
+    contests = [
+        contest
+        for candidates, wanted, record in zip(found, values, labels, strict=True)
+        if wanted is not None
+        for contest in _contests(field, candidates, wanted, record)
+    ]
+    return Finder(field, train_chooser(contests, penalty=1.0), tagger, open_ended), found
+
+
+def _pattern_candidates(view: View, field: Field, known: Known, open_ended: bool) -> list[Candidate]:
+    if field.id == EXPIRATION and field.value == "date":
+        return expiry_candidates(view, field, known)
+    return stated_candidates(view, field, open_ended=open_ended) if field.value in FINDERS else []
+
+
+def _by_value(field: Field, candidates: Sequence[Candidate]) -> list[list[int]]:
+    groups = defaultdict(list)
+    for index, candidate in enumerate(candidates):
+        groups[candidate.value if field.value in FINDERS else "".join(words_of(candidate.value))].append(
+            index
+        )
+    return list(groups.values())
+
+
+def _labelled_values(field: Field, view: View, record: Record) -> list[str] | None:
+    """None where the fact was not reviewed, or its labels hold no value that can be read."""
+    facts = record.facts.get(field.id)
+    written = [fact.value or view.document.quote(fact.start, fact.end) for fact in facts or ()]
+    values = [value for each in written if (value := normalise(field.value, each))]
+    return values if values or facts == [] else None
+
+
+def _contests(
+    field: Field, candidates: Sequence[Candidate], wanted: Sequence[str], record: Record
+) -> list[Contest]:
+    right = [any(same_value(field.value, each.value, value) for value in wanted) for each in candidates]
+    # Of the places that state the value, those that were highlighted are the ones to learn from.
+    marked = [(fact.start, fact.end) for fact in record.facts[field.id] if fact.end]
+    if field.value in FINDERS:
+        marked = marked or [
+            (each.start, each.end) for topic in field.evidence for each in record.passages.get(topic, ())
+        ]
+    inside = [
+        flag and overlaps(each.start, each.end, marked) for flag, each in zip(right, candidates, strict=True)
+    ]
+    if field.multiple:
+        groups = _by_value(field, candidates)
+        return [
+            Contest([candidates[at].clues for at in group], [right[at] for at in group]) for group in groups
+        ]
+    return [Contest([candidate.clues for candidate in candidates], inside if any(inside) else right)]
+
+
+def _train_tagger(
+    field: Field, views: Sequence[View], labels: Sequence[Record], seed: int
+) -> tuple[SpanTagger | None, list[list[Tagged]]]:
+    """The tagger, and out-of-fold spans: the chooser must learn how far to trust it on unseen contracts."""
+    spans = [_labelled_spans(field, view, record) for view, record in zip(views, labels, strict=True)]
+    regions = {
+        index: region(view, field, _training_sentences(view, field, marked))
+        for index, (view, marked) in enumerate(zip(views, spans, strict=True))
+        if marked
+    }
+    if not regions:
+        return None, [[] for _ in views]
+
+    def train(chosen: Sequence[int]) -> SpanTagger:
+        parts = [regions[at] for at in chosen], [views[at] for at in chosen], [spans[at] for at in chosen]
+        return train_span_tagger(*parts, seed=seed)
+
+    folds = assign_folds([view.text for view in views], _TAGGER_FOLDS, seed)
+    taggers = [
+        train([at for at in regions if folds[at] != fold] or [*regions]) for fold in range(_TAGGER_FOLDS)
+    ]
+    return train([*regions]), [
+        taggers[fold].tag(view, field) for view, fold in zip(views, folds, strict=True)
+    ]
+
+
+def _labelled_spans(field: Field, view: View, record: Record) -> list[tuple[int, int]]:
+    spans = []
+    for fact in record.facts.get(field.id, ()):
+        value = fact.value or view.document.quote(fact.start, fact.end)
+        # A value that was retyped with a slip may still match a highlight of its topic.
+        quotes = [view.document.quote(each.start, each.end) for each in record.passages.get(field.id, ())]
+        spellings = {value, *(quote for quote in quotes if same_value(field.value, quote, value))}
+        places = sorted(place for spelling in spellings for place in occurrences(view, spelling))
+        spans += [place for place in places if overlaps(*place, [(fact.start, fact.end)])] or places
+    return spans
+
+
+def _training_sentences(view: View, field: Field, spans: Sequence[tuple[int, int]]) -> list[int]:
+    sentences = sentences_to_tag(view, field)
+    if view.topics_of(field):
+        return sentences
+    sample = sentences[:: len(sentences) // _MOST_SENTENCES + 1]
+    return sorted({*sample, *(view.sentence_at(start) for start, _ in spans[:_MOST_SENTENCES])})

@@ -1,0 +1,212 @@
+"""The part that each party plays in a sentence: who is forbidden, who is allowed, whose change of control.
+
+A sentence is first rewritten with a digit for each party, `&` for any party and `%` for the other one. The
+rules only propose; the model learns how far to trust each of them for each fact.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from finecomb.packs.facts.parties import Cast
+from finecomb.packs.facts.view import WORD, View
+
+ANY = "&"
+
+_OTHER = re.compile(
+    r"\b(?:the|each|any|all) (?:other|non - \w+)(?: part(?:y|ies)\b(?: hereto)?|(?= [,.;(']| which))"
+)
+_GENERIC = re.compile(
+    r"\b(?:(neither|no|none)|either|each|any|a|one|both|all|such|that|the) (?:of (?:the )?)?(?:\w+ing |acquired )?"
+    r"part(?:y|ies)\b(?: hereto| to this agreement)?|\beither (?:company|side|of them)"
+)
+_WHO = r"(?:the )?[1-6&]"
+_GROUP = rf"(?P<who>{_WHO}(?: (?:nor|or|and|,|and / or) {_WHO})*)"
+_SUBJECT = re.compile(
+    rf"(?P<neither>(?:neither|nor|event shall|circumstances shall) )?{_GROUP}"
+    r"(?: ,? ?(?:nor|and|or) (?:any|its|his|her|their|our)\b[^1-6&;.]{0,90}?| \( [^()]{0,120}\)| , [^,;.]{0,90},)?"
+    r"(?: hereby| further| also| expressly| specifically| each)* "
+    r"(?P<verb>shall|may|will|must|can|cannot|agrees?|covenants?|undertakes?|grants?|appoints?|has|have|is|are"
+    r"|does|retains?|reserves?|assigns?|licenses|designates|engages)\b"
+)
+_NEGATION = re.compile(
+    r"\b(?:not|no|neither|never|cannot|prohibited|refrain|nor)\b(?! (?:limited|less|later|be unreas))"
+)
+_ASSIGN = re.compile(r"\b(?:assign|transfer|delegate|novate)\b")
+_PASSIVE = re.compile(rf"\b(?:assign(?:ed|able|ment)|transferr?(?:ed|able))\b[^1-6&%;]{{0,160}}? by {_GROUP}")
+_PERSONAL = re.compile(rf"\b(?:personal to|(?:rights|obligations|duties|interest) of) {_GROUP}")
+_CONSENTER = re.compile(
+    r"(?:consent|approval|permission|authori[sz]ation|agreement)(?: in writing)? (?:of|from) (?:the )?([1-6&%])"
+    r"|([1-6&%]) ' s? ?(?:\w+ ,? ?){0,4}(?:consent|approval|permission)"
+)
+_CONDITION = re.compile(r"\bonly\b|\b(?:with|upon|subject to|obtain\w*) (?:\S+ ){0,6}(?:consent|approval)")
+_EXCEPT = re.compile(r"\b(?:except|other than|provided|unless|save|however|notwithstanding|but)\b")
+_SUCCESSOR = re.compile(
+    r"\bmerge|substantially all|\bsuccessor(?!s and)|\bacqui[rs]|\bpurchaser|\bsale of|consolidat|reorgani[sz]"
+    r"|change (?:of|in) control|succeed"
+)
+_OWNED = re.compile(
+    rf"\b(?:assets|business|stock|shares|securities|equity|interests?|power|successor|merger|acquisition|sale"
+    rf"|consolidation|reorganization) (?:of|to|in|involving) {_GROUP}"
+)
+_OWNS = re.compile(
+    rf"{_GROUP}(?: ' s?)? (?:\w+ ){{0,3}}?(?:assets|business|stock|shares|securities|equity|ownership|voting|parent)\b"
+)
+_CONTROL_OF = re.compile(
+    rf"\b(?:control|ownership|management)(?: \"| event| transaction| \( [^()]{{0,60}}\)| occurs)* "
+    rf"(?:of|in|by|over|involving|affecting|with respect to) {_GROUP}"
+)
+_UNDERGOES = re.compile(
+    rf"{_GROUP}(?: ' s| \( [^()]{{0,80}}\)| or its \w+)? (?:(?:shall|should|will|is|are|has|be|becomes?|to|not|may) )*"
+    r"(?:undergo|experienc|acquired|merge|sell|sold|consolidat|change (?:of|in)|controlled|subject (?:to|of) a"
+    r"|ceases|enters into|effects|consummates|suffers)"
+)
+_EXCLUSIVE = re.compile(r"(?<!non - )(?<!non )\b(?:exclusive|exclusivity|sole)\b(?! discretion)")
+_ONLY = re.compile(r"\b(?:exclusively|solely|only|requirements|all of its)\b")
+_RIVALS = re.compile(
+    r"compet|third part|\bother (?:than|person|entit|compan|part|product)|another|similar|directly or indirectly|anyone"
+)
+_GRANTEE = re.compile(rf"\b(?:grants?|granted|appoints?|appointed) (?:to |unto )?{_GROUP}")
+_APPOINTER = re.compile(rf"{_GROUP} ' s? ?(?:sole and )?exclusive")
+
+
+class Role(NamedTuple):
+    family: str
+    rule: str
+    who: str
+    """The parties' digits, or `&`."""
+    others: bool = False
+    """It is the rest of the parties that the rule points to."""
+
+
+def rewrite(view: View, cast: Cast, sentence: int) -> str:
+    """A sentence's words in lower case, with the parties as symbols."""
+    written = WORD.findall(view.text, *view.span(sentence))
+    lowered, words, index = [word.lower() for word in written], [], 0
+    while index < len(written):
+        word, length = lowered[index], 1
+        # "the Company" is a party, and "any company" is not.
+        if word in cast.spellings and (written[index] != word or word in ("you", "your", "we", "us", "our")):
+            for spelling, party in cast.spellings[word]:
+                if lowered[index : index + len(spelling)] == spelling:
+                    words.append(f"{party + 1} ' s" if word in ("your", "our") else str(party + 1))
+                    word, length = "", len(spelling)
+                    break
+        if word:
+            words.append(
+                "0" if word[0].isdigit() else "and" if word == "&" else "percent" if word == "%" else word
+            )
+        index += length
+    text = _OTHER.sub("%", " ".join(words))
+    return _GENERIC.sub(lambda match: "neither &" if match[1] else "&", text)
+
+
+def roles_in(text: str) -> Iterator[Role]:
+    """What the rules make of a rewritten sentence."""
+    clauses = list(_clauses(text))
+    if "assign" in text or "transfer" in text:
+        yield from _assignment(text, clauses)
+    if "control" in text or "owner" in text or _SUCCESSOR.search(text):
+        for rule, pattern in (
+            ("of", _CONTROL_OF),
+            ("undergoes", _UNDERGOES),
+            ("owned", _OWNED),
+            ("owns", _OWNS),
+        ):
+            yield from (Role("control", rule, match["who"]) for match in pattern.finditer(text))
+    yield from _restraint(text, clauses)
+    for who, negated, scope, _ in clauses:
+        if not negated and "terminate" in scope[:70]:
+            yield Role("control hint", "terminates", who, others=True)
+        if not negated and ("notify" in scope[:60] or "notice" in scope[:60]):
+            yield Role("control hint", "notifies", who)
+
+
+def mentions_successor(text: str) -> bool:
+    return _SUCCESSOR.search(text) is not None
+
+
+class _Clause(NamedTuple):
+    who: str
+    negated: bool
+    scope: str
+    """From the verb to the next subject."""
+    start: int
+
+
+def _clauses(text: str) -> Iterator[_Clause]:
+    # In "the consent of 2 shall not be withheld", the party is no subject.
+    subjects = [
+        match
+        for match in _SUBJECT.finditer(text)
+        if not text.endswith((" of ", " by ", " to "), 0, match.start())
+    ]
+    for match, following in zip(subjects, [*subjects[1:], None], strict=False):
+        scope = text[match.start("verb") : following.start() if following else len(text)]
+        verb = _ASSIGN.search(scope)
+        negated = bool(
+            match["neither"] or _NEGATION.search(scope, 0, min(verb.start() if verb else 130, 130))
+        )
+        yield _Clause(match["who"], negated, scope, match.start())
+
+
+def _assignment(text: str, clauses: list[_Clause]) -> Iterator[Role]:
+    banned: list[Role] = []
+    allowed: list[Role] = []
+    for who, negated, scope, start in clauses:
+        if verb := _ASSIGN.search(scope):
+            if negated:
+                banned.append(Role("ban", "forbidden", who))
+            elif _CONDITION.search(scope):
+                banned.append(Role("ban", "conditional", who))
+            if not negated and verb.start() < 160:
+                alone = len(clauses) == 1 or start == clauses[0].start
+                if _SUCCESSOR.search(text, 0 if alone else max(start - 120, 0)):
+                    allowed.append(Role("successor", "may", who))
+                else:
+                    yield Role("free", "may", who)
+                    if _SUCCESSOR.search(text) is None and re.search(r"affiliate|subsidiar", scope) is None:
+                        yield Role("successor hint", "freely", who)
+    for match in _PASSIVE.finditer(text):
+        lead = _EXCEPT.split(text[: match.start()])[-1]
+        if _NEGATION.search(lead) or "void" in text:
+            banned.append(Role("ban", "passive", match["who"]))
+        elif _SUCCESSOR.search(text, match.start()):
+            allowed.append(Role("successor", "passive", match["who"]))
+    consenters = [match[1] or match[2] for match in _CONSENTER.finditer(text)]
+    if not banned and _NEGATION.search(text) and not allowed:
+        banned = [
+            Role("ban", "consent", ANY if who in "&%" else who, who not in "&%") for who in consenters[:1]
+        ]
+        banned = banned or [Role("ban", "personal", m["who"]) for m in _PERSONAL.finditer(text)][:1]
+        if not banned and not clauses:
+            yield Role("ban hint", "impersonal", ANY)
+    yield from (
+        Role("ban hint", "consent", ANY if who in "&%" else who, who not in "&%") for who in consenters
+    )
+    exception = _EXCEPT.search(text, 12)
+    if not allowed and _SUCCESSOR.search(text, exception.start() if exception else 0):
+        owners = [match["who"] for pattern in (_OWNED, _OWNS) for match in pattern.finditer(text)]
+        allowed = [Role("successor", "owner", who) for who in owners if exception or not banned]
+        if not allowed and exception:
+            allowed = [Role("successor", "excepted", role.who, role.others) for role in banned]
+    yield from banned + allowed
+
+
+def _restraint(text: str, clauses: list[_Clause]) -> Iterator[Role]:
+    for who, negated, scope, _ in clauses:
+        exclusive = _EXCLUSIVE.search(scope)
+        if negated:
+            yield Role("restraint", "rivals" if _RIVALS.search(scope) else "forbidden", who)
+        elif exclusive and re.search(r"grant|appoint|designat|engage|licenses", scope[: exclusive.start()]):
+            passive = re.match(r"(?:is|are|has been|shall be) (?:hereby )?(?:granted|appointed)", scope)
+            yield Role("restraint", "grants", who, others=passive is not None)
+        elif exclusive and re.match(r"(?:\w+ ){0,2}(?:be|have|has|is|act|serve|retains?|become)\b", scope):
+            yield Role("restraint", "holds", who, others=True)
+        elif _ONLY.search(scope) or exclusive:
+            yield Role("restraint", "only", who)
+    if _EXCLUSIVE.search(text):
+        yield from (
+            Role("restraint hint", "grantee", match["who"], True) for match in _GRANTEE.finditer(text)
+        )
+        yield from (Role("restraint hint", "appointer", match["who"]) for match in _APPOINTER.finditer(text))

@@ -1,0 +1,82 @@
+"""Candidates for a fact whose values a pattern can find: a date, a duration, an amount or a jurisdiction."""
+
+import re
+from collections import Counter
+
+from finecomb.field import Field
+from finecomb.packs.facts.view import Candidate, View, grade
+from finecomb.text.values import PERPETUAL, REDACTED, Value
+from finecomb.text.values.jurisdictions import REGIONS
+
+START_FACTS = ("agreement-date", "effective-date")
+
+_SENTENCES = 5
+# Topics that share sentences, so that the score of each says something about the others' values.
+_RELATED = (
+    (*START_FACTS, "expiration-date"),
+    ("expiration-date", "renewal-term", "notice-period-to-terminate-renewal"),
+)
+_OPEN_ENDED = re.compile(
+    r"perpetu\w+|indefinite\w*|evergreen|unlimited|(?:until|unless)\s(?:[^\s.;]+\s+){0,7}?(?:terminat|cancel)\w+"
+    r"|(?:so|as)\s+long\s+as",
+    re.IGNORECASE,
+)
+
+
+def stated_candidates(view: View, field: Field, *, open_ended: bool) -> list[Candidate]:
+    """The values in the fact's likeliest sentences. With `open_ended`, also words that may mean no end."""
+    topics = view.topics_of(field)
+    related = sorted({other for group in _RELATED if field.id in group for other in group} - set(topics))
+    found = {
+        sentence: [*view.values(field.value, sentence), *(_open_ends(view, sentence) if open_ended else ())]
+        for sentence in _sentences(view, field)
+    }
+    counts = Counter(value.value for values in found.values() for value in values)
+    candidates: list[Candidate] = []
+    for sentence, values in found.items():
+        if not values:
+            continue
+        shared = view.standing(topics, sentence) | view.gist(sentence)
+        for topic in related:
+            shared[topic] = 2 * float(view.confidence((topic,))[sentence])
+        for place, value in enumerate(values):
+            form = _form(field, value.value)
+            clues = shared | view.surroundings(value.start, value.end)
+            clues[f"form {form}"] = clues[f"{min(place, 2)} of {min(len(values), 3)}"] = clues["bias"] = 1
+            clues[f"stated {grade(counts[value.value])} times"] = clues[
+                f"number {grade(len(candidates))}"
+            ] = 1
+            if field.value == "duration" or value.value == PERPETUAL:
+                words = view.words(value.start, value.end)
+                clues |= {f"says {word}": 0.7 for word in (words[0], words[-1])}
+                clues[f"form {form} among {min(len(values), 3)}"] = 1
+            if value.value == PERPETUAL:
+                clues[f"no end beside {min(len(view.values('duration', sentence)), 2)} durations"] = 1
+            candidates.append(
+                Candidate(value.value, value.start, value.end, clues, ambiguous=value.ambiguous)
+            )
+    return candidates
+
+
+def _sentences(view: View, field: Field) -> list[int]:
+    topics = view.topics_of(field)
+    chosen = view.best(topics, _SENTENCES)
+    if field.id in START_FACTS:
+        # A clause often points back to "the date first written", and a signature's date has few words near it.
+        dated = view.holding(("2000", "/"))
+        chosen += view.best(START_FACTS, _SENTENCES + 2, among=dated) + dated[:4].tolist()
+    return sorted(set(chosen))
+
+
+def _open_ends(view: View, sentence: int) -> list[Value]:
+    return [
+        Value(PERPETUAL, *match.span()) for match in _OPEN_ENDED.finditer(view.text, *view.span(sentence))
+    ]
+
+
+def _form(field: Field, value: str) -> str:
+    if value in (PERPETUAL, REDACTED):
+        return value
+    if field.value == "jurisdiction":
+        return "federal" if value == "United States" else "region" if value in REGIONS else "country"
+    return value[-1] if field.value == "duration" else str(len(value)) if field.value == "date" else ""

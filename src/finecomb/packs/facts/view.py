@@ -1,0 +1,163 @@
+"""A scored document as the fact finders read it, with everything that they share worked out once."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from finecomb.field import Field, ValueType
+from finecomb.learning.arrays import Bools, Floats, Hashes, Ints
+from finecomb.packs.facts.chooser import Clues
+from finecomb.packs.scores import Scores
+from finecomb.text.tokens import Shape, hash_word
+from finecomb.text.values import FINDERS, Value
+
+LONGEST_SENTENCE = 4000
+"""In characters. What runs on for longer is a table or a list that was not split, and only its start is read."""
+
+WORD = re.compile(r"[^\W\d_]+|\d+|[^\w\s\0]|_+")
+_PLAIN = {"“": '"', "”": '"', "‘": "'", "’": "'", "İ": "I"}
+_PLEDGES = (
+    "agrees agree acknowledges acknowledge represents warrants hereby grants undertakes covenants desires"
+)
+
+
+class Candidate(NamedTuple):
+    """One place that may state a fact."""
+
+    value: str
+    start: int
+    end: int
+    clues: Clues
+    derived: bool = False
+    ambiguous: bool = False
+
+
+class View:
+    def __init__(self, scores: Scores) -> None:
+        self.scores, self.document, self.tokens = scores, scores.document, scores.tokens
+        self.text = scores.document.text
+        for typeset, plain in _PLAIN.items():
+            self.text = self.text.replace(typeset, plain)
+        self._values: dict[tuple[ValueType, int], list[Value]] = {}
+        self._confidence: dict[tuple[str, ...], Floats] = {}
+
+    def topics_of(self, field: Field) -> tuple[str, ...]:
+        """The scored topics that hold a fact's evidence. A fact of the user's own may have none."""
+        return tuple(topic for topic in field.evidence or (field.id,) if topic in self.scores.topics)
+
+    def confidence(self, topics: tuple[str, ...]) -> Floats:
+        """Each sentence's best confidence among those of the topics that were scored."""
+        if topics not in self._confidence:
+            columns = [self.scores.topics.index(topic) for topic in topics if topic in self.scores.topics]
+            self._confidence[topics] = self.scores.confidence[:, columns].max(axis=1, initial=0)
+        return self._confidence[topics]
+
+    def best(self, topics: tuple[str, ...], count: int, *, among: Ints | None = None) -> list[int]:
+        """The likeliest sentences, best first; all of them where there is no topic to go by."""
+        rows = np.arange(len(self.document.sentences)) if among is None else among
+        if topics:
+            confidence = self.confidence(topics)[rows]
+            order = np.argsort(-confidence, kind="stable")[:count]
+            rows = rows[order[confidence[order] >= 0.004 * confidence.max(initial=0)]]
+        return list(rows.tolist())
+
+    def span(self, sentence: int) -> tuple[int, int]:
+        start, end = self.document.sentences[sentence]
+        return start, min(end, start + LONGEST_SENTENCE)
+
+    def sentence_at(self, offset: int) -> int:
+        return min(self.document.sentences_in(offset, offset + 1).start, len(self.document.sentences) - 1)
+
+    def values(self, kind: ValueType, sentence: int) -> list[Value]:
+        if (kind, sentence) not in self._values:
+            self._values[kind, sentence] = FINDERS[kind](self.text, *self.document.sentences[sentence])
+        return self._values[kind, sentence]
+
+    def holding(self, words: Iterable[str]) -> Ints:
+        """The sentences that hold any of these words."""
+        places = np.flatnonzero(among(self.tokens.folded, words))
+        return np.unique(np.searchsorted(self.tokens.bounds, places, side="right") - 1).astype(np.int32)
+
+    def words(self, start: int, end: int) -> list[str]:
+        """The words and marks of a span in lower case, with every number as 0."""
+        found = WORD.findall(self.text[max(start, 0) : end].lower())
+        return ["0" if word.isdigit() else word[0] if word[0] == "_" else word for word in found]
+
+    def hashes(self, start: int, end: int) -> Hashes:
+        """The folded tokens that start in a span."""
+        first, stop = np.searchsorted(self.tokens.starts, (start, end))
+        return self.tokens.folded[first:stop]
+
+    @cached_property
+    def counts(self) -> Counter[int]:
+        """How often each folded token is written with a capital."""
+        return Counter(self.tokens.folded[self.capitals].tolist())
+
+    @cached_property
+    def capitals(self) -> Bools:
+        shapes = self.tokens.shapes
+        return np.asarray((shapes == Shape.TITLE) | (shapes == Shape.UPPER) | (shapes == Shape.MIXED))
+
+    @cached_property
+    def pledgers(self) -> Ints:
+        """The tokens that come before a verb which only a party takes, as `Licensee` in `Licensee agrees`."""
+        return np.flatnonzero(among(self.tokens.folded[1:], _PLEDGES.split())).astype(np.int32)
+
+    @cached_property
+    def acts(self) -> Counter[int]:
+        """How often each folded token is the subject of a promise. A pledge counts for more than a `shall`."""
+        subjects = self.tokens.folded[:-1][among(self.tokens.folded[1:], ("shall", "will", "may"))]
+        return Counter(subjects.tolist() + 3 * self.tokens.folded[self.pledgers].tolist())
+
+    def standing(self, topics: tuple[str, ...], sentence: int, name: str = "topic") -> Clues:
+        """What the topics' scores say about a sentence."""
+        confidence = self.confidence(topics)
+        own = float(confidence[sentence])
+        rank = int(np.count_nonzero(confidence > own))
+        return {name: logit(own) / 2, f"{name} share": own, f"{name} rank {grade(rank)}": 1}
+
+    def surroundings(self, start: int, end: int, *, reach: int = 8) -> Clues:
+        """The words on each side of a span, the nearest of them in order, and where it lies."""
+        first, last = self.document.sentences[self.sentence_at(start)]
+        before = [*self.words(max(first, start - 12 * reach), start)[::-1], "^", "^", "^"]
+        after = [*self.words(end, min(last, end + 12 * reach)), "$", "$", "$"]
+        clues = {f"before {word}": 0.6 for word in before[:reach]} | {
+            f"after {word}": 0.5 for word in after[:reach]
+        }
+        for count in (1, 2, 3):
+            clues[f"< {' '.join(before[:count])}"] = clues[f"> {' '.join(after[:count])}"] = 1
+        clues[f"offset {grade(start // 200)}"] = clues[f"tenth {10 * start // len(self.text)}"] = 1
+        return clues
+
+    def gist(self, sentence: int) -> Clues:
+        """A sentence's words and its heading's, each weak alone."""
+        start, end = self.span(sentence)
+        clues = dict.fromkeys([f"in {word}" for word in self.words(start, min(end, start + 600))], 0.25)
+        headings = [section.heading for section in self.document.sections_at(start) if section.heading]
+        return clues | {f"under {word}": 0.5 for word in WORD.findall("".join(headings[-1:]).lower())[:6]}
+
+
+def among(folded: Hashes, words: Iterable[str]) -> Bools:
+    """Which tokens are one of a few words."""
+    found = np.zeros(len(folded), np.bool_)
+    for word in words:
+        found |= folded == hash_word(word)
+    return found
+
+
+def grade(count: int) -> int:
+    """0, 1, 2, 3, then one step for each doubling."""
+    return count if count < 4 else min(count.bit_length() + 1, 10)
+
+
+def logit(probability: float) -> float:
+    return log((probability + 0.001) / (1.001 - probability))
+
+
+def overlaps(start: int, end: int, spans: Sequence[tuple[int, int]]) -> bool:
+    return any(start < other_end and other_start < end for other_start, other_end in spans)
