@@ -54,7 +54,10 @@ def kind_labels(data: Path = DATA) -> Iterator[tuple[Document, str]]:
         kind = _match(_BY_TITLE | _BY_FILED_TITLE, path.stem) or _FOLDERS.get(
             path.parent.name, path.parent.name
         )
-        yield assemble(read(path.read_bytes())), kind
+        document = assemble(read(path.read_bytes()))
+        # One filing is only an encoded PDF.
+        if not document.text.lstrip().startswith("<PDF>"):
+            yield document, kind
 
 
 def _match(patterns: dict[str, str], title: str) -> str | None:

@@ -1,6 +1,6 @@
 """A document's kind, from its text alone: what its title says, weighed against its vocabulary."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
 import numpy as np
@@ -39,11 +39,12 @@ _TITLE_WORDS = {
 }
 _HEADS = "agreement contract lease sublease amendment addendum plan note indenture guaranty eula nda license licence"
 _JOINS = "and of to the for no & , - . / #"
-_BINDING = "shall hereby agree agrees agreed herein hereunder hereof hereto whereas undertakes"
-_CONTRACTUAL = "agreement contract party parties terms license licence lease amendment"
+_BINDING = "shall hereby agree agrees agreed herein hereunder hereof hereto whereas undertakes accepted"
+_CONTRACTUAL = "agreement contract party parties terms license licence lease amendment employment terminate termination"
 
+_UNTITLED = (Shape.LOWER, Shape.MARK)
 _OPENING, _BODY, _LONGEST_TITLE = 400, 6000, 14
-_TITLE_BONUS, _NDA_BONUS, _LEAST = 3.0, 0.7, 0.3
+_TITLE_BONUS, _NDA_BONUS, _LEAST = 3.0, 0.7, 0.22
 
 
 class KindModel(Struct, frozen=True, dict=True):
@@ -64,9 +65,7 @@ class KindModel(Struct, frozen=True, dict=True):
     def kind(self, document: Document, tokens: Tokens) -> str:
         """One of `kinds`, a kind that the title names, `other` or `not-a-contract`."""
         title = _title(tokens)
-        named = [
-            kind for kind, words in _TITLE_WORDS.items() if not _hashes(words).isdisjoint(title.tolist())
-        ]
+        named = _named(title)
         if document.english and not _reads_as_contract(tokens, titled=len(title) > 0):
             return NOT_A_CONTRACT
         # Missing an NDA would leave its questions unasked.
