@@ -1,5 +1,6 @@
 """Pages to a document."""
 
+from collections.abc import Callable
 from itertools import accumulate
 
 from msgspec.structs import replace
@@ -14,6 +15,8 @@ from finecomb.text.sections import find_sections
 from finecomb.text.sentences import split_sentences
 from finecomb.text.terms import find_definitions, find_references
 
+Splitter = Callable[[str], list[Span]]
+
 
 def assemble(reading: Reading) -> Document:
     """The document that a reader's pages make."""
@@ -24,17 +27,20 @@ def assemble(reading: Reading) -> Document:
     return replace(document, page_starts=tuple(map(document.from_source, starts)))
 
 
-def from_text(text: str) -> Document:
-    """The document that a plain text makes. Its source offsets are offsets in `text`."""
-    return _build(text, wrapped=True)
+def from_text(text: str, *, splitter: Splitter | None = None) -> Document:
+    """The document that a plain text makes. Its source offsets are offsets in `text`.
+
+    `splitter` replaces the sentence splitter, for experiments; the built-in packs expect the default.
+    """
+    return _build(text, wrapped=True, splitter=splitter)
 
 
-def _build(source: str, *, wrapped: bool) -> Document:
+def _build(source: str, *, wrapped: bool, splitter: Splitter | None = None) -> Document:
     source = plain_characters(source)
     edits = [*furniture_edits(source), *typesetting_edits(source)]
     text, anchors = apply_edits(source, edits)
     paragraphs = paragraph_starts(text, wrapped=wrapped)
-    sentences = split_sentences(text, paragraphs)
+    sentences = splitter(text) if splitter else split_sentences(text, paragraphs)
     tables = find_contents(text, sentences)
     contents = [Span(sentences[table[0]].start, sentences[table[-1]].end) for table in tables]
     for table in reversed(tables):

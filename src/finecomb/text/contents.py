@@ -10,11 +10,12 @@ _FRONT = 12_000
 _REACH = 600_000
 _MOST_TRIES = 30
 _SAMPLE = 12
+_LONGEST_ENTRY = 120
 
 _TITLE = re.compile(r"(?i:table\s+of\s+contents)|(?:^|\n)\s*(?:CONTENTS|Contents|INDEX|Index)\b")
 _PROSE = re.compile(
-    r"\b(?i:shall|must|may not|hereby|agrees|means|whereas|is made|entered into)\b|\bwill\b|[$£€] ?\d"
-    r"|(?: [a-z]+,?){9}|(?: [a-z]+,?){3} \w+[.;:]$"
+    r"\b(?:shall|SHALL|will|must|MUST|may not|MAY NOT|(?i:hereby|agrees|means|whereas|is made|entered into))\b"
+    r"|[$£€] ?\d|(?: [a-z]+,?){9}|(?: [a-z]+,?){3} \w+[.;:]$"
 )
 _PAGED = re.compile(r"(?:\.\s?\.|[A-Za-z).]\s)\s*(?:\d{1,3}|[ivx]{1,4})$")
 _WORDS = re.compile(r"[A-Za-z]{3,}(?: [A-Za-z]+)*")
@@ -57,9 +58,11 @@ def _table_at(text: str, sentences: Sequence[Span], first: int, *, titled: bool)
         start, end = sentences[index]
         markers, words = markers_at(text, start, end)
         entry = " ".join(text[words:end].split())
-        paged = bool(_PAGED.search(entry[-20:]))
+        paged = bool(_PAGED.search(entry[-20:])) or entry.endswith("....")
         number = markers[0].label if markers else ""
-        if _PROSE.search(entry) and not (paged and ".." in entry):
+        if _PROSE.search(entry) and not (
+            paged and (".." in entry or (number and len(entry) < _LONGEST_ENTRY))
+        ):
             break
         if number and number == first_number and not paged:
             break

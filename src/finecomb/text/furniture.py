@@ -21,6 +21,7 @@ _LONGEST_LINE = 160
 _SHORTEST_PAGE = 500
 _NEAR = 4
 
+_DIVISIONS = ("ARTICLE", *ATTACHMENT_WORDS.upper().split("|"))
 _FORM_FEED = re.compile("\f")
 _PAGE_TAG = re.compile(r"<(?:PAGE|Page|page)>(?: *\d{1,4}(?= *\n))?")
 # Converters that drop the form feed leave a run of empty lines in its place.
@@ -39,10 +40,8 @@ _NUMBER_AT_END = re.compile(r"(\S+)( +)(\d{1,3})$")
 _BARE_NUMBER = re.compile(r"(\d{1,4})(?: ?(?:/|of) ?\d{1,4}| +\d{1,3}|\.)?")
 _DIGITS = re.compile(r"(?<![\d$£€,.])\d{1,4}(?![\d%]|[,.]\d)")
 _FILLED_IN = re.compile(r"(?i)(?:by|name|title|its|date|signature)\s*:|/s/|\[?[*_ ]+\]?\.?$|.*[$£€] ?\d")
-_RUNNING_TEXT = re.compile(r"[a-z(]|.* [a-z]+ [a-z]+[.;:,]$")
-_NOTICE = re.compile(
-    r"(?i)©|copyright|rights reserved|proprietary and confidential|confidential and proprietary"
-)
+_RUNNING_TEXT = re.compile(r"[a-z(]|.* [a-z]+[.;:,]\]?$|\d[\d.]*\.\d* ")
+_NOTICE = re.compile(r"(?i)©|rights reserved|proprietary and confidential|confidential(?: and proprietary|$)")
 _LONE_HEADER = re.compile(rf"(?!(?:{OPENERS}|Section|SECTION|Article|ARTICLE)\b).{{8,{_LONGEST_LINE}}}[^.,;]")
 _ATTACHMENT = re.compile(rf"(?i){ATTACHMENT_WORDS}")
 
@@ -80,6 +79,8 @@ def furniture_edits(source: str) -> list[Edit]:
 def _joint(source: str, end: int, start: int) -> str:
     if end == 0 or start == len(source):
         return ""
+    if source.startswith(_DIVISIONS, start):
+        return "\n\n"
     broken_word = source[end - 1] == "-" and source[end - 2].isalpha() and source[start].islower()
     return "" if broken_word else "\n"
 
@@ -199,9 +200,11 @@ def _is_content(line: str, *, repeats: float) -> bool:
     """Whether a line that this share of the pages repeat is still the contract's own."""
     if OPERATIVE.search(line) or _FILLED_IN.match(line):
         return True
-    return (
-        bool(_RUNNING_TEXT.match(line)) and not _NOTICE.search(line) and (repeats < 0.8 or line[-1] in ".;:,")
-    )
+    if _NOTICE.search(line):
+        return False
+    if _RUNNING_TEXT.match(line):
+        return repeats < 0.8 or line[-1] in ".;:,"
+    return line.isalpha() and repeats < 0.5
 
 
 def _running_words(lines: list[str], *, top: bool) -> Iterator[tuple[int, int]]:
@@ -213,7 +216,7 @@ def _running_words(lines: list[str], *, top: bool) -> Iterator[tuple[int, int]]:
             groups[inwards[:12]][index] = inwards
     for group in groups.values():
         if len(group) >= max(4, len(lines) / 3):
-            shared = commonprefix(list(group.values())).rpartition(" ")[0]
+            shared = commonprefix(list(group.values())).rpartition(" ")[0]  # noqa: RUF071
             # Pages may also start or end alike by chance, with "The Company" or "this Agreement."
             if top:
                 apart = sum(not line[len(shared) :].lstrip()[:1].islower() for line in group.values())

@@ -20,7 +20,7 @@ _CAPITALS = re.compile(
     r"[A-Z][A-Z'’&/,;-]++(?:\s++[A-Z&][A-Z'’&/,;-]*+(?![a-z]))*(?<![,;])(?=\s+[\"“]?[A-Z][a-z])"
 )
 _BEFORE_OPENER = re.compile(
-    rf"(?<=[a-zA-Z])(?<!Party|Class)\s+(?=(?:{OPENERS})\s+(?:[a-z]|[A-Z][a-z]+\s+(?:shall|will|may|is|agrees)))"
+    rf"(?<=[a-zA-Z])(?<!Party|Class)\s+(?!A\s+(?:to|of|or|and|is|shall)\b)(?=(?:{OPENERS})\s+(?:[a-z]|[A-Z][a-z]+\s+(?:shall|will|may|is|agrees)))"
 )
 _RUN_IN = re.compile(r"\s*(?::|\s[-–]+\s|—|--)\s*(?=[\"“]?[A-Z])")
 _SENTENCE_CASE = re.compile(r"[A-Z][a-z'’-]+(?:[,;]?\s+[A-Za-z&][\w'’/-]*){1,6}\s*[.:]?")
@@ -55,9 +55,9 @@ def run_in_end(text: str, start: int, end: int, *, numbered: bool) -> int:
         return 0
     if dash := _DASH.search(text, start, stop):
         return dash.end() if end - stop > 40 else 0
-    if opener := _BEFORE_OPENER.search(text, start, min(stop + 20, end)):
-        if opener.end() < stop and heading_of(text[start : opener.start()], numbered=True):
-            return opener.end()
+    opener = _BEFORE_OPENER.search(text, start, min(stop + 20, end))
+    if opener and opener.end() < stop and heading_of(text[start : opener.start()], numbered=True):
+        return opener.end()
     capitals = _CAPITALS.match(text, start, stop)
     if capitals and len(capitals[0]) > 3 and end - stop > 20:
         return stop - len(text[capitals.end() : stop].lstrip())

@@ -7,7 +7,7 @@ treatment is never taken for one.
 import re
 from functools import lru_cache
 
-_HINTS = ("treatment", "omitted", "redacted", "separately", "competitive")
+_HINTS = ("treatment", "omitted", "redacted", "separately", "competitive", "excluded")
 _LEGEND = re.compile(
     r"confidential treatment (?:has been |is being |was )?request|request(?:ed)? for confidential treatment"
     r"|filed separately|separately filed|competitive(?:ly)? harm|(?:been|was|were) (?:omitted|redacted)"
@@ -27,9 +27,10 @@ _VOCABULARY = frozenset(
 _LETTERS = re.compile(r"[a-z]+")
 _TOKEN = re.compile(r"\S+")
 _OPENING = re.compile(
-    r"(?:^|(?<=[\n.:;])|(?<=\s\s))\s*+"
-    r"(?=[\[(*†+]|(?=[A-Z])(?i:certain|confidential|portions|information|material|omitted|note|text|this|the|page)\b)"
+    r"(?:^|(?<=[\n.:;])|(?<=\s\s)|(?<=[*\]] )(?=[*\[]))\s*+(?=(?:\[[ *…]+\]|[*†+][ *]*+)?[ =(\[]*+"
+    r"(?=[A-Z])(?i:certain|confidential|portions?|information|material|omitted|note|text|this|the|page|indicates|denotes)\b)"
 )
+_FIRST_SENTENCE = re.compile(r"(?s).*?(?:\.\s|\n\s*\n|\Z)")
 _CLOSING = re.compile(r"(?<=[.\]*])(?=\s|\Z)|(?<=[a-zA-Z])(?= *\n|  |\Z)")
 
 
@@ -50,17 +51,18 @@ def legend_size(edge: str, *, top: bool) -> int:
 
 
 def _top_legend(edge: str, end: int) -> str:
-    closings = [found.end() for found in _CLOSING.finditer(edge) if found.end() <= end]
-    stops = [closing for closing in closings if edge[closing - 1] == "." and edge[closing - 2].isalnum()]
-    # A full stop after a bare number closes the next section's number, not the legend.
-    stops = [stop for stop in stops if len(edge[:stop].split()[-1]) > 3 and edge[stop - 3] != "."]
-    return edge[: (stops or closings[:1] or [0])[-1]] if _OPENING.match(edge) else ""
+    """From the top to the end of the last sentence or line that speaks of an omission."""
+    lower = edge[:end].lower()
+    last = max(lower.rfind(hint) for hint in _HINTS)
+    closings = [found.end() for found in _CLOSING.finditer(edge, max(last, 0)) if found.end() <= end]
+    stops = [stop for stop in closings if edge[stop - 1] == "." and "\n\n" not in edge[last:stop]]
+    return edge[: (stops or closings or [0])[0]] if _OPENING.match(edge) else ""
 
 
 def _bottom_legend(edge: str, start: int) -> str:
+    """From the first sentence that speaks of an omission to the bottom."""
     for opening in _OPENING.finditer(edge, start):
-        rest = edge[opening.end() :]
-        # A redaction mark that ends a line or a sentence belongs to the clause above.
-        if _LETTERS.search(rest.partition("\n")[0].partition(".")[0].lower()):
-            return rest
+        first = _FIRST_SENTENCE.match(edge, opening.end())
+        if first and any(hint in first[0].lower() for hint in _HINTS):
+            return edge[opening.end() :]
     return ""

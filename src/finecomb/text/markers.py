@@ -29,14 +29,15 @@ _MOST = 4
 
 MARKER = re.compile(
     rf"""(?:
-        (?P<decimal>\d{{1,3}}(?:\.\d{{1,3}}){{1,5}}(?:[A-Z](?=[.\s]))?|\d{{1,3}}(?=\.(?!\d)|\s+[A-Z]))\.?
-      | (?P<item>{ITEM}|{_ITEM_LABEL}\)|(?:[a-zA-Z]|[ivx]{{2,6}}|[IVX]{{2,6}})\.(?=\s|[A-Z][a-z]))
+        (?P<decimal>\d{{1,3}}(?:\.\d{{1,3}}){{1,5}}(?:[A-Z](?=[.\s]))?|\d{{1,3}}(?=\.(?!\d)|\s+[A-Z]|[ ]\.))(?:[ ]?\.)?
+      | (?P<item>{ITEM}|{_ITEM_LABEL}\)|(?:[a-zA-Z]|[ivx]{{2,6}}|[IVX]{{2,6}})\.(?=\s|\Z|[A-Z][a-z]))
+      | (?P<roman>[IVX]{{1,6}})(?=[ ]{{2,9}}[A-Z]{{3}})
       | (?:Section|SECTION|Clause|CLAUSE|§)\s*(?P<section>{_DECIMAL})\.?
       | (?P<article_word>Article|ARTICLE|Part|PART|Chapter|CHAPTER|Section|SECTION)\s+
         (?P<article>{_DECIMAL}|[IVXL]{{1,7}}|{_SPELLED}|[A-H])\b\.?
       | (?P<attachment_word>{ATTACHMENT_WORDS}|{ATTACHMENT_WORDS.upper()})\s+(?:No\.\s*)?["“]?
         (?P<attachment>(?:{_DECIMAL}[A-Z]?|[IVX]{{2,6}}|[A-Z](?:\.?\d\d?)?|{_SPELLED})\b(?:-\d\d?\b)?(?:{ITEM})*)["”]?\.?
-    )(?=[\s(:"“–—-]|\Z|(?<=[.)\d])[A-Z][a-zA-Z]{2}|(?<=[.)])[A-Z][a-z]|(?<=\))[a-z]{2})""",
+    )(?=[\s(:"“–—-]|\Z|(?<=[.)\d])[A-Z][a-zA-Z]{{2}}|(?<=[.)])[A-Z][a-z]|(?<=\))[a-z]{{2}})""",
     re.VERBOSE,
 )
 
@@ -74,6 +75,8 @@ def read_marker(found: re.Match[str]) -> Marker:
     group = found.lastgroup or ""
     label = found[group]
     start, end = found.span()
+    if group == "roman":
+        return Marker("item", f"{label}.", start, end)
     if group == "item":
         return Marker("item", label, start, end)
     if group == "attachment":

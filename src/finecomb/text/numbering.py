@@ -96,7 +96,10 @@ def _after_gap(counts: Sequence[Count], index: int, runs: list[list[int]]) -> li
     for run in sorted(runs, key=len, reverse=True):
         last = counts[run[-1]].path
         gap = skipped(last, count.path)
-        if gap is None or any(skipped(last, later.path) == 0 for later in counts[index + 1 : index + 4]):
+        if gap is None:
+            continue
+        ahead = [later.path for later in counts[index + 1 : index + 4] if skipped(last, later.path) == 0]
+        if ahead and (gap > 1 or ahead[0] <= count.path):
             continue
         if gap <= 2 or (_continued(counts, index) and count.path[0] - last[0] <= 3):
             return run

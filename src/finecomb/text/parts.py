@@ -30,7 +30,11 @@ def split_parts(openings: list[Opening]) -> list[list[Opening]]:
         elif (opening.start < _FRONT and not numbered) or _FILING_LABEL.match(opening.label):
             filing_labels.add(opening.label)
         elif (
-            (not numbered and len(parts) == 1 and _is_listed(openings, index))
+            (
+                len(parts) == 1
+                and (not numbered or opening.start < openings[-1].start / 8)
+                and _is_listed(openings, index)
+            )
             or opening.label in filing_labels
             or (len(parts) > 1 and parts[-1][0].label == opening.label)
             or (len(parts) == 1 and _carries_on(last_number, next_numbers[index]))

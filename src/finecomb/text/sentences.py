@@ -20,7 +20,7 @@ MOST_WORDS = 240
 # These lead on to a name or a number, so they never end a sentence.
 _LEADING = frozenset(
     "mr mrs ms dr messrs prof hon st mt ft e.g i.e eg ie viz cf v vs sec secs art arts para paras sch "  # noqa: SIM905
-    "cl attn pp approx reg regs treas rev proc pub stat ste tel ext fig vol".split()
+    "cl ss attn pp approx reg regs treas rev proc pub stat ste tel ext fig vol".split()
 )
 # These may end one, if the next word opens another.
 _TRAILING = frozenset(
@@ -44,6 +44,7 @@ _FRONT = 500
 _CAPITAL = re.compile(r"\s*[\"“]?[A-Z]")
 _RECITAL = re.compile(r"W(?:HEREAS|hereas)\b")
 _FORMULA = re.compile(r"N(?:OW,?\s+THEREFORE|ow,?\s+[Tt]herefore)")
+_LEADER = re.compile(r"\.\.\.(?!\.) *+\d{1,3}\s++(?=[A-Z\d(])")
 _DEFINITION = re.compile(r"[\"“][A-Z][^\"“”]{0,60}[\"”]\s+(?:means|shall\s+(?:mean|have)|has\s+the)")
 _LIST_ITEM = re.compile(
     rf"[:;](?:\s+(?:and/or|and|or),?)?\s++"
@@ -80,7 +81,7 @@ def _after_stops(text: str) -> Iterator[int]:
         stop, start = found.span()
         word = _word_before(text, stop).lstrip('("“[')
         lower = word.lower()
-        if lower in _LEADING or text[start] == ".":
+        if lower in _LEADING or text[start] == "." or word.endswith(".."):
             continue
         if lower in _TRAILING or (len(word) < 8 and _INITIALS.fullmatch(word)):
             if not _follows_abbreviation(text, stop, word, start):
@@ -133,6 +134,7 @@ def _at_openings(text: str) -> Iterator[int]:
             yield start
     for pattern in (_RECITAL, _FORMULA):
         yield from (found.start() for found in pattern.finditer(text))
+    yield from (found.end() for found in _LEADER.finditer(text))
 
 
 def _heads_text(text: str, start: int, words: int) -> bool:
@@ -147,7 +149,9 @@ def _heads_text(text: str, start: int, words: int) -> bool:
     dotted = "." in text[start:words].rstrip(". \n")
     if dotted and before[0].isupper() and before.lower() not in ("version", "release", "rule"):
         return True
-    return (dotted and text[start - 1] == "\n") or (before.isupper() and len(before) > 4)
+    return (text[start - 1] == "\n" and (dotted or before.islower())) or (
+        before.isupper() and len(before) > 4
+    )
 
 
 def _opens_paragraph(text: str, start: int) -> bool:
@@ -156,7 +160,8 @@ def _opens_paragraph(text: str, start: int) -> bool:
     if before.endswith("."):
         return not text[start].islower() and before[:-1].lower() not in _LEADING
     if marker := MARKER.match(text, start):
-        if (CITING.fullmatch(before) and not before.isupper()) or before in _DANGLING - {"and", "or"}:
+        cited = CITING.fullmatch(before) and not before.isupper() and text[start - 2 : start] != "\n\n"
+        if cited or (before in _DANGLING and before not in ("and", "or")):
             return False
         listed = before.endswith((",", ";")) or before in ("and", "or")
         if _CAPITAL.match(text, after_markers(text, start, len(text))):
@@ -164,7 +169,7 @@ def _opens_paragraph(text: str, start: int) -> bool:
         return marker.lastgroup != "item" and not listed and not before.endswith(":")
     if text[start].islower() or text[start] == "(" or text[start] in _BULLETS:
         return False
-    if before.endswith(",") or before in _DANGLING:
+    if before.endswith(",") or before in _DANGLING or before in ("The", "This"):
         return False
     # A narrow column's lines are all short, so there the wording decides.
     return bool(_OPENER.match(text, start)) or not _RUNNING_LINE.search(text, max(start - 60, 0), start)
@@ -211,7 +216,7 @@ def _with_numbers(text: str, starts: list[int]) -> Iterator[Span]:
             else:
                 start = held.start
             held = None
-        if words == end:
+        if words == end or (text[start] in '"“' and after_markers(text, start + 1, end) == end):
             held = Span(start, end)
             continue
         if body := run_in_end(text, words, end, numbered=numbered):
