@@ -84,7 +84,8 @@ def test_a_fact_s_span_is_its_value_inside_the_quote(room, sheet):
 
 def test_a_sheet_may_name_a_declared_field_by_its_title(room, sheet, tmp_path):
     (tmp_path / "fields.toml").write_text(
-        '[topics.transfer]\n[questions.q1]\ntitle = "Is it barred?"\nchoices = ["Yes", "No"]\nevidence = "transfer"'
+        '[topics.transfer]\n[questions.q1]\ntitle = "Is it barred?"\n'
+        'choices = ["Yes", "No"]\nevidence = "transfer"'
     )
     labels = load_labels(
         sheet([(ACME, "is it barred", "Y", ASSIGN)]), room=room, fields=tmp_path / "fields.toml"

@@ -5,6 +5,7 @@ import pytest
 
 from finecomb.errors import FinecombError
 from finecomb.labels import load_labels
+from finecomb.text.values import normalise
 from tests.labels.samples import ASSIGN, AUDIT, RENT, field, view
 
 ACME, BERARD = "supply/acme.txt", "supply/Bérard.txt"
@@ -87,6 +88,23 @@ def test_a_bad_row_is_reported_and_is_no_negative_example(row, problem, room, sh
     labels = load_labels(sheet([(ACME, "inspection", "", AUDIT), row]), room=room, fields=fields)
     assert view(labels) == {(ACME, "topic", "inspection"): [AUDIT]}
     assert len(labels.problems) == 1 and problem in labels.problems[0]
+
+
+@pytest.mark.parametrize(
+    ("written", "other", "expected"),
+    [
+        ("03/04/2019", "25/12/2019", "2019-04-03"),
+        ("03.04.2019", "12/25/2019", "2019-03-04"),
+        ("03/04/2019", "2019-12-25", None),
+        ("43558", "2019-12-25", None),
+    ],
+)
+def test_a_date_is_settled_by_the_sheet_s_other_dates_or_reported(written, other, expected, room, sheet):
+    rows = [(ACME, "agreement-date", written, ""), (BERARD, "agreement-date", other, "")]
+    labels = load_labels(sheet(rows), room=room)
+    values = view(labels).get((ACME, "fact", "agreement-date"))
+    assert (values and normalise("date", values[0])) == expected
+    assert [written in problem for problem in labels.problems] == ([] if expected else [True])
 
 
 def test_a_quote_beside_no_is_not_an_example_of_a_topic(room, sheet):

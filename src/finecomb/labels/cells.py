@@ -15,6 +15,7 @@ from finecomb.labels.quotes import QuoteFinder
 from finecomb.labels.sheets import KIND, Row
 from finecomb.record import Answer, Fact, Passage, Record
 from finecomb.text.assemble import from_text
+from finecomb.text.values import normalise
 
 MOST_CHOICES = 12
 """With more different answers than this, a field that nobody defined is taken for a fact."""
@@ -74,7 +75,7 @@ def read_cell(
             labels.answers[field.id] = Answer(choices, evidence=tuple(passages))
         absent = choices != () and not strangers(choices, [field.silent or ""])
     elif field.type == "fact":
-        values = [value for row, spans in quoted for value in _values(field, row, spans, finder)]
+        values = [value for row, spans in quoted for value in _values(field, row, spans, finder, report)]
         if values or absent:
             labels.facts[field.id] = values
     elif not absent and not any(map(_quote, rows)):
@@ -124,13 +125,18 @@ def _place(row: Row, finder: QuoteFinder, report: Callable[[str], None]) -> list
     return spans
 
 
-def _values(fact: Field, row: Row, spans: list[Span], finder: QuoteFinder) -> list[Fact]:
+def _values(
+    fact: Field, row: Row, spans: list[Span], finder: QuoteFinder, report: Callable[[str], None]
+) -> list[Fact]:
     """Each value with its own words inside the quote, or else with the whole quote."""
     quote = spans[0] if spans else Span(0, 0)
     if choice_key(row.answer) in _ABSENT:
         return [Fact("", *quote)] if spans and not row.answer else []
     several = fact.multiple or fact.value in ("name", "party")
     values = split_choices(row.answer) if several else [" ".join(row.answer.split())]
+    if any(normalise(fact.value, value) is None for value in values):
+        report(f'{row.place}: "{row.answer}" cannot be read as one {fact.value} value for {fact.id}.')
+        return []
     return [Fact(value, *(finder.find_within(value, quote) or quote)) for value in values]
 
 
@@ -168,6 +174,7 @@ def _guess(field_id: str, rows: Sequence[Row], has_documents: bool) -> Field:
         return question
     choices = [choice_key(choice) for answer in answers for choice in split_choices(answer)]
     varied = len(set(choices)) > MOST_CHOICES or len(set(choices)) > max(4, 0.7 * len(choices))
-    if varied or value_type(answers) in ("date", "duration", "money"):
-        return replace(question, type="fact", multiple=any(";" in answer for answer in answers))
+    value = value_type(answers)
+    if varied or value in ("date", "duration", "money"):
+        return replace(question, type="fact", value=value, multiple=any(";" in answer for answer in answers))
     return question

@@ -24,15 +24,14 @@ _COMPANY = re.compile(
 
 def named_fields(records: Iterable[Record]) -> list[Field]:
     """A bare field for each key of the records, in the order met."""
-    keys: dict[Literal["topic", "question", "fact"], dict[str, None]] = {
-        "topic": {},
-        "question": {},
-        "fact": {},
-    }
+    keys: dict[Literal["topic", "question", "fact"], list[str]] = {"topic": [], "question": [], "fact": []}
     for record in records:
-        for ids, labelled in zip(keys.values(), (record.passages, record.answers, record.facts), strict=True):
-            ids.update(dict.fromkeys(labelled))
-    return [Field(id=each, type=sort, title=title_of(each)) for sort, ids in keys.items() for each in ids]
+        keys["topic"] += record.passages
+        keys["question"] += record.answers
+        keys["fact"] += record.facts
+    return [
+        Field(id=each, type=sort, title=title_of(each)) for sort in keys for each in dict.fromkeys(keys[sort])
+    ]
 
 
 def complete_fields(

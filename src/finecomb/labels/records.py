@@ -1,6 +1,7 @@
 """Records as labels: reading them, keeping only what a person checked, and joining those of one document."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import TypeVar
 
 import msgspec
@@ -102,4 +103,4 @@ def _filled(passages: list[Passage]) -> list[Passage]:
 
 
 def _united(first: Iterable[Spanned], second: Iterable[Spanned]) -> list[Spanned]:
-    return list(dict.fromkeys((*first, *second)))
+    return list(dict.fromkeys(chain(first, second)))

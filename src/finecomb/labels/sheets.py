@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
+from unicodedata import normalize
 
 from finecomb.errors import FinecombError
 from finecomb.labels.fields import slug
@@ -24,12 +25,17 @@ _LONGEST_CELL = 2**31 - 1
 
 
 class Row(NamedTuple):
-    place: str
-    """The file and the row's number as a spreadsheet shows it, for messages."""
+    sheet: str
+    number: int
+    """As a spreadsheet shows it."""
     document: str
     field: str
     answer: str
     quote: str
+
+    @property
+    def place(self) -> str:
+        return f"{self.sheet}, row {self.number}"
 
 
 def csv_rows(text: str, source: str, report: Callable[[str], None]) -> list[Row]:
@@ -50,7 +56,7 @@ def xlsx_rows(data: bytes, source: str, report: Callable[[str], None]) -> list[R
     try:
         for tab in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
             # Some programs state a tab's size wrongly, which would cut it short.
-            tab.reset_dimensions()  # type: ignore[attr-defined]
+            tab.reset_dimensions()
             table = ([_shown(cell.value, cell.number_format) for cell in row] for row in tab.iter_rows())
             tabs.append(_rows(table, f"{source}, {tab.title}", report))
     except (OSError, KeyError, ValueError, SyntaxError, zipfile.BadZipFile) as error:
@@ -67,7 +73,7 @@ def _rows(table: Iterable[Sequence[str]], source: str, report: Callable[[str], N
     if columns is None:
         return None
     rows = []
-    above = Row("", "", "", "", "")
+    above = Row(source, 0, "", "", "", "")
     for number, cells in numbered:
         cell = {name: cells[index].strip() for name, index in columns.items() if index < len(cells)}
         document, field, answer, quote, kind = (cell.get(name, "") for name in _COLUMNS)
@@ -75,7 +81,8 @@ def _rows(table: Iterable[Sequence[str]], source: str, report: Callable[[str], N
             continue
         if not document and not field:
             field = above.field
-        above = Row(f"{source}, row {number}", document or above.document, field, answer, quote)
+        field, answer = normalize("NFKC", field), normalize("NFKC", answer)
+        above = Row(source, number, document or above.document, field, answer, quote)
         if not above.document or (not field and (answer or quote)):
             report(f"{above.place}: it names no {'field' if above.document else 'document'}.")
         elif field:
