@@ -153,7 +153,7 @@ def anchor(decisions: Sequence[Decision], document: Document, machine: Record) -
 def _anchor(decision: Decision, document: Document, machine: Record, same_words: bool) -> Decision:
     change = decision.change
     placed = [
-        _locate(document.text, span, quote, context)
+        _locate(document.text, span, quote, context, same_words)
         for span, quote, context in zip(change.spans, decision.quotes, decision.contexts, strict=True)
     ]
     spans = tuple(span for span in placed if span is not None)
@@ -181,14 +181,15 @@ def _survives(change: Change, machine: Record) -> bool:
     return change.action == "note" or (bool(change.spans) and all(end > start for start, end in change.spans))
 
 
-def _locate(text: str, span: Span, quote: str, context: str) -> Span | None:
+def _locate(text: str, span: Span, quote: str, context: str, same_words: bool) -> Span | None:
     if not quote:
         return Span(0, 0)
-    if " ".join(text[span.start : span.end].split()) == quote and _context(text, span.start) == context:
+    if same_words and " ".join(text[slice(*span)].split()) == quote and _context(text, span.start) == context:
         return span
-    words = r"\s*".join(map(re.escape, quote.split()))
-    # "30 days" does not stand in "130 days".
-    pattern = (r"(?<!\w)" if quote[0].isalnum() else "") + words + (r"(?!\w)" if quote[-1].isalnum() else "")
+    pattern = r"\s*".join(map(re.escape, quote.split()))
+    if not same_words:
+        # "30 days" does not stand in "130 days".
+        pattern = r"(?<!\w)" * quote[0].isalnum() + pattern + r"(?!\w)" * quote[-1].isalnum()
     places = [Span(*match.span()) for match in re.finditer(pattern, text)]
     if len(places) > 1:
         places = [place for place in places if _context(text, place.start) == context]

@@ -12,6 +12,7 @@ from finecomb.record import Answer, Fact, Passage, Record
 
 # Less than this, left over when a decided span is cut out of a passage, is a stray number or word.
 _SHORTEST_REMAINDER = 20
+_WHOLE_CELL = ("confirm", "absent", "answer", "fact")
 
 
 def is_checked(passage: Passage) -> bool:
@@ -55,6 +56,9 @@ def apply_decisions(
     for decision in decisions:
         if decision.stands:
             cells[decision.change.cell].append(decision.change)
+        elif decision.undone_at is None and decision.change.action in _WHOLE_CELL:
+            # What a stale decision replaced does not come back.
+            cells.pop(decision.change.cell, None)
     verified = set()
     for cell, changes in cells.items():
         last = changes[-1]

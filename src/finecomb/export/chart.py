@@ -1,5 +1,6 @@
 """The chart, the passages and the index, as rows of cells. No two states are worded or coloured alike."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -56,6 +57,17 @@ INDEX_COLUMNS = (
     Column("SHA-256", 66),
 )
 
+KEY = (
+    (Cell("Found", "found"), "finecomb found this. Nobody has checked it."),
+    (Cell("Possible", "possible"), "Worth a look: finecomb is unsure. Nobody has checked it."),
+    (Cell("Not found", "not-found"), "finecomb found nothing. Nobody has checked, so it may still be there."),
+    (Cell("Unreadable", "unreadable"), "The file, or part of it, was not reviewed. Nothing is known."),
+    (Cell("Checked", "checked"), "A person checked this finding."),
+    (Cell("Checked: absent", "checked-absent"), "A person confirmed that the contract does not have it."),
+)
+
+_PERIOD = re.compile(r"([0-9.]+)([YMWD])")
+_UNITS = {"Y": "year", "M": "month", "W": "week", "D": "day"}
 _WIDTHS = {"topic": 58, "question": 44, "fact": 26}
 
 
@@ -208,9 +220,10 @@ def _mark(verified: bool, unsure: bool) -> tuple[str, Style]:
 
 
 def _in_words(value: str, field: Field) -> str:
-    from finecomb.text.values import words_of
-
-    return words_of(value) if field.value == "duration" else value
+    """`P1Y6M` as `1 year 6 months`."""
+    if field.value != "duration" or not re.fullmatch(rf"P(?:{_PERIOD.pattern})+", value):
+        return value
+    return " ".join(f"{count} {_UNITS[unit]}{'s' * (count != '1')}" for count, unit in _PERIOD.findall(value))
 
 
 def _cited(lead: str, place: Passage | Fact) -> str:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from datetime import date
 from itertools import chain
@@ -12,10 +12,12 @@ from typing import Any
 
 from finecomb.deal import Deal, Structure
 from finecomb.errors import FinecombError, UsageError
+from finecomb.field import Field
 from finecomb.progress import Progress, silent
 from finecomb.reading import File, unpack
+from finecomb.reading.plain import decode
 from finecomb.review import stages
-from finecomb.review.executor import Executor
+from finecomb.review.executor import Executor, WorkerLost
 from finecomb.review.inventory import Inventory, same_rooms, settle_departures, settle_names, take_inventory
 from finecomb.review.plan import Plan, make_plan
 from finecomb.review.pool import Pool, fitting_jobs
@@ -56,8 +58,8 @@ def review(
     folder = _deal_folder(place, deal)
     if place is not None and not place.exists():
         raise UsageError(f"There is no file or folder at {place}.")
-    settings = _settings(targets, structure, playbook, as_of)
     plan = make_plan(packs, folder, floor, passwords)
+    settings = _settings(targets, structure, playbook, as_of, plan.fields)
     with ExitStack() as stack:
         executor = stack.enter_context(closing(_executor(plan, jobs, cluster)))
         files = () if place is None else _files(place, folder, plan, executor)
@@ -91,18 +93,23 @@ def _room_name(room: Path) -> str:
 
 
 def _settings(
-    targets: Sequence[str], structure: Structure | None, playbook: Location | None, as_of: date | None
+    targets: Sequence[str],
+    structure: Structure | None,
+    playbook: Location | None,
+    as_of: date | None,
+    fields: Sequence[Field],
 ) -> dict[str, Any]:
     """Those that were given, checked before any work is done."""
     settings: dict[str, Any] = {"structure": structure, "as_of": as_of}
     if names := tuple(dict.fromkeys(name.strip() for name in targets if name.strip())):
         settings |= {"targets": names, "target_confirmed": True}
     if playbook is not None:
-        from finecomb.reading.plain import decode
+        from finecomb.analysis import load_playbook
 
         if not Path(playbook).is_file():
             raise UsageError(f"There is no playbook at {playbook}.")
         settings["playbook"] = decode(Path(playbook).read_bytes())
+        load_playbook(settings["playbook"], fields)
     return {key: value for key, value in settings.items() if value is not None}
 
 
@@ -117,7 +124,13 @@ def _executor(plan: Plan, jobs: int | None, cluster: str | None) -> Executor:
 
 
 def _files(room: Path, deal: Path, plan: Plan, executor: Executor) -> Iterable[File]:
-    files = unpack(room, skip=deal, passwords=plan.passwords)
+    def isolate(function: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return executor.submit(function, *arguments).result()
+        except WorkerLost:
+            return executor.submit(function, *arguments).result()
+
+    files = unpack(room, skip=deal, passwords=plan.passwords, isolate=isolate)
     if (first := next(files, None)) is None:
         raise UsageError(f"There are no documents in {room}.")
     return chain([first], files)

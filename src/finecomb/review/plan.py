@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-import msgspec
-
-from finecomb.errors import FinecombError, UsageError
+from finecomb.errors import UsageError
 from finecomb.field import Field
+from finecomb.packs.manifest import BUILT_IN_NAMES, MANIFEST, describe
 
 if TYPE_CHECKING:
     from finecomb.packs.pack import Pack
@@ -19,9 +18,9 @@ _SOURCE = Path(__file__).parents[1]
 class Plan(NamedTuple):
     """It names its packs without loading them, so that a review with nothing to do starts no worker."""
 
-    packs: tuple[str, ...]
+    packs: tuple[str | Path, ...]
     """Empty for the default ones."""
-    taught: tuple[str, ...]
+    taught: tuple[Path, ...]
     """The folders of the deal's own packs, which apply after the others."""
     fields: tuple[Field, ...]
     floor: float | None
@@ -38,13 +37,13 @@ class Plan(NamedTuple):
 def make_plan(packs: Sequence[str | Path], deal: Path, floor: float | None, passwords: Sequence[str]) -> Plan:
     if floor is not None and not 0 <= floor <= 1:
         raise UsageError(f"The floor is a probability from 0 to 1, not {floor}.")
-    taught = sorted(path.parent for path in deal.glob("packs/*/pack.json"))
-    described = [describe(name) for name in (*(packs or ("commercial", "nda")), *taught)]
+    taught = sorted(path.parent for path in deal.glob(f"packs/*/{MANIFEST}"))
+    described = [describe(name) for name in (*(packs or BUILT_IN_NAMES), *taught)]
     fields = {field.key: field for _, pack_fields in described for field in pack_fields}
     applied = [fingerprint for fingerprint, _ in described], bool(packs), floor
     return Plan(
-        packs=tuple(map(str, packs)),
-        taught=tuple(map(str, taught)),
+        packs=tuple(packs),
+        taught=tuple(taught),
         fields=tuple(fields.values()),
         floor=floor,
         passwords=tuple(passwords),
@@ -65,22 +64,3 @@ def code_stamp(*packages: str) -> str:
 
 def _digest(*parts: bytes) -> str:
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:20]
-
-
-class _P(msgspec.Struct):
-    fields: tuple[Field, ...]
-
-
-class _M(msgspec.Struct):
-    pack: _P
-
-
-def describe(name: str | Path) -> tuple[str, tuple[Field, ...]]:
-    folder = _SOURCE / "packs/builtin" / name if name in ("commercial", "nda") else Path(name)
-    if not (folder / "pack.json").is_file():
-        raise UsageError(f"There is no pack at {name}.")
-    stored = (folder / "pack.json").read_bytes()
-    try:
-        return _digest(stored), msgspec.json.decode(stored, type=_M).pack.fields
-    except msgspec.MsgspecError as error:
-        raise FinecombError(f"The pack at {folder} is damaged ({error}).") from error

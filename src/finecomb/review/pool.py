@@ -104,13 +104,17 @@ class Pool:
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
+    @property
+    def closed(self) -> bool:
+        return self._closed.is_set()
+
     def warm(self) -> None:
         self._grow(1)
 
     def submit(self, function: Callable[..., Value], /, *arguments: Any) -> Future[Value]:
         future: Future[Value] = Future()
         with self._lock:
-            if self._closed.is_set():
+            if self.closed:
                 raise FinecombError("The review has been stopped.")
             self._unfinished += 1
             self._tasks.put((future, (function, arguments)))
@@ -129,7 +133,7 @@ class Pool:
 
     def _grow(self, count: int) -> None:
         with self._lock:
-            while len(self._threads) < min(count, self.slots) and not self._closed.is_set():
+            while len(self._threads) < min(count, self.slots) and not self.closed:
                 self._threads.append(threading.Thread(target=self._tend, daemon=True))
                 self._threads[-1].start()
 
@@ -164,17 +168,17 @@ class Pool:
 
     def _start(self, attempts: int = 3) -> _Process:
         with self._lock:
-            if self._closed.is_set():
+            if self.closed:
                 raise FinecombError("The review has been stopped.")
             self._processes.add(process := _Process())
         try:
             process.call(self._setup, START_SECONDS)
         except Exception as error:
             self._retire(process)
-            if not isinstance(error, WorkerLost | FinecombError):
-                raise FinecombError(f"A worker could not start: {type(error).__name__}: {error}") from error
             if isinstance(error, FinecombError):
                 raise
+            if not isinstance(error, WorkerLost):
+                raise FinecombError(f"A worker could not start: {type(error).__name__}: {error}") from error
             if attempts > 1:
                 return self._start(attempts - 1)
             raise FinecombError(

@@ -1,6 +1,7 @@
 """The work on one file: read its pages, assemble the document, apply the packs."""
 
 import gc
+import pickle
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -37,7 +38,7 @@ _setup: _Setup
 
 
 def prepare(plan: Plan, packs: Sequence["Pack"] | None = None) -> None:
-    """Run once in each worker. A cluster's workers are sent their packs; others load them."""
+    """Run once in each worker."""
     global _setup
     # Imports make many objects and no garbage.
     gc.disable()
@@ -46,6 +47,11 @@ def prepare(plan: Plan, packs: Sequence["Pack"] | None = None) -> None:
     review_reading("", 0, Reading(format="text", pages=(Page(_WARM_UP),)))
     gc.freeze()
     gc.enable()
+
+
+def prepare_sent(sent: bytes) -> None:
+    """The same on a cluster, whose workers are sent the plan with its packs."""
+    prepare(*pickle.loads(sent))
 
 
 def review_file(digest: str, data: bytes) -> Outcome | Reading:

@@ -1,0 +1,152 @@
+"""Workers on a Dask cluster. Files and packs travel with the work, so no disk is shared.
+
+Each Dask worker passes its tasks to a `Pool` of its own. PDFium is not thread-safe, and this way a file that
+hangs or crashes costs only that file, as it does on one machine.
+"""
+
+import pickle
+import time
+import uuid
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from distributed import Client, KilledWorker, Reschedule, WorkerPlugin, get_worker
+
+from finecomb.errors import FinecombError, UsageError
+from finecomb.review import stages
+from finecomb.review.executor import Value, WorkerLost
+from finecomb.review.plan import Plan, code_stamp
+from finecomb.review.pool import Pool, fitting_jobs
+
+CONNECT_SECONDS = 10
+PATIENCE_SECONDS = 120
+"""How long a review waits while the cluster has no worker."""
+
+_RECOUNT_SECONDS = 2
+
+
+class Cluster:
+    def __init__(self, address: str, plan: Plan) -> None:
+        self._address, self._plan = address, plan
+        self._name = f"finecomb-{uuid.uuid4().hex}"
+        self._installed = False
+        self._slots, self._counted, self._last_worker = 0, float("-inf"), time.monotonic()
+        self._running: dict[Any, Future[Any]] = {}
+        try:
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except OSError as error:
+            raise FinecombError(
+                f"No Dask scheduler answers at {address}. Check the address and, for tls://, the certificates."
+            ) from error
+        except (ValueError, TypeError, RuntimeError) as error:
+            raise UsageError(f"The cluster at {address} cannot be used: {error}") from error
+
+    @property
+    def slots(self) -> int:
+        """Workers may come and go during a review."""
+        now = time.monotonic()
+        if now > self._counted + _RECOUNT_SECONDS:
+            with self._connected():
+                self._slots, self._counted = sum(self._client.nthreads().values()), now
+        if self._slots or not self._running:
+            self._last_worker = now
+        elif now > self._last_worker + PATIENCE_SECONDS:
+            raise FinecombError(
+                f"The cluster at {self._address} has no workers. Start one, and review again."
+            )
+        return max(self._slots, 1)
+
+    def warm(self) -> None:
+        if not self._installed:
+            host = _Host(self._name, pickle.dumps((self._plan, self._plan.load_packs())))
+            with self._connected():
+                self._client.register_plugin(host)
+            self._installed = True
+
+    def submit(self, function: Callable[..., Value], /, *arguments: Any) -> Future[Value]:
+        self.warm()
+        with self._connected(), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            remote = self._client.submit(_forward, self._name, _Sealed((function, *arguments)), pure=False)
+        self._running[remote] = future = Future[Value]()
+        remote.add_done_callback(self._deliver)
+        return future
+
+    def close(self) -> None:
+        if self._installed and self._client.status == "running":
+            with suppress(Exception):
+                self._client.unregister_worker_plugin(self._name)
+        self._installed = False
+        self._client.close()
+
+    def _deliver(self, remote: Any) -> None:
+        future = self._running.pop(remote)
+        try:
+            with self._connected():
+                result = pickle.loads(remote.result())
+        except KilledWorker:
+            result = WorkerLost()
+        except Exception as error:
+            result = error
+        if isinstance(result, Exception):
+            future.set_exception(result)
+        else:
+            future.set_result(result)
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        """A fault of the cluster stops the review. It must never be blamed on a file."""
+        try:
+            yield
+        except KilledWorker:
+            raise
+        except (Exception, CancelledError) as error:
+            raise FinecombError(
+                f"The cluster at {self._address} failed ({type(error).__name__}: {error})."
+                " What was done is saved: review again to go on."
+            ) from error
+
+
+class _Sealed:
+    """A task that Dask will neither search through nor print in its logs."""
+
+    def __init__(self, call: tuple[Any, ...]) -> None:
+        self.call = pickle.dumps(call)
+
+
+class _Host(WorkerPlugin):  # type: ignore[misc]
+    """One review's pool on one Dask worker. The scheduler also gives it to workers that join later."""
+
+    def __init__(self, name: str, setup: bytes) -> None:
+        self.name, self._setup, self.version = name, setup, _version()
+
+    def setup(self, worker: Any) -> None:
+        self.same_version = self.version == _version()
+        self.pool = Pool(fitting_jobs(worker.state.nthreads), (stages.prepare_sent, (self._setup,)))
+
+    def teardown(self, worker: Any) -> None:
+        self.pool.close()
+
+
+def _version() -> str:
+    return code_stamp("reading", "text", "learning", "packs", "review")
+
+
+def _forward(name: str, task: _Sealed) -> bytes:
+    worker = get_worker()
+    host = worker.plugins.get(name)
+    if host is None:
+        return pickle.dumps(
+            FinecombError(f"The worker at {worker.address} cannot load finecomb. Install it there.")
+        )
+    if not host.same_version:
+        return pickle.dumps(FinecombError(f"The worker at {worker.address} has another version of finecomb."))
+    try:
+        return pickle.dumps(host.pool.submit(*pickle.loads(task.call)).result())
+    except Exception as error:
+        if host.pool.closed:
+            raise Reschedule from None
+        return pickle.dumps(error)
