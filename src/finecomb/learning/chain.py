@@ -12,7 +12,7 @@ from finecomb.learning import lanes
 from finecomb.learning.arrays import Bools, Floats, Ints, Offsets
 from finecomb.learning.compiled import kernel
 from finecomb.learning.lanes import LANES, every, exceeds, larger, load, store
-from finecomb.learning.sparse import Rows, multiply, value_at
+from finecomb.learning.sparse import Rows, multiply, offsets, value_at
 
 TRANSITIONS = 4
 """A block keeps its transitions as four rows: 0 to 0, 0 to 1, 1 to 0 and 1 to 1."""
@@ -33,6 +33,13 @@ class Sequences(NamedTuple):
     """For each sequence and chain. A chain learns nothing from a sequence that was not reviewed for it."""
     copies: Floats | None = None
     """How many identical features each one stands for, after `twins.merge_twins`."""
+
+    def take(self, wanted: Bools) -> "Sequences":
+        """The sequences that are wanted, such as a fold's."""
+        lengths = np.diff(self.bounds)
+        rows = np.flatnonzero(np.repeat(wanted, lengths))
+        bounds = offsets(lengths[wanted])
+        return Sequences(self.rows.take(rows), bounds, self.targets[rows], self.reviewed[wanted], self.copies)
 
 
 class Chains(NamedTuple):

@@ -66,6 +66,11 @@ class HashedChains(Struct, frozen=True, dict=True):
         return chains.tag(renumber(rows, key_rows[vocabulary.find(rows.indices)], len(self.lengths)), bounds)
 
     @cached_property
+    def trained(self) -> Bools:
+        """Which chains have any weight."""
+        return np.bincount(self.columns, minlength=len(self.transitions)) > 0
+
+    @cached_property
     def _unpacked(self) -> tuple[Vocabulary, Ints, Chains]:
         weights = np.zeros((len(self.lengths), len(self.transitions)), np.float32)
         weights[np.repeat(np.arange(len(self.lengths)), self.lengths), self.columns] = self.weights

@@ -25,11 +25,9 @@ class Rows(NamedTuple):
 
     def take(self, chosen: Ints | Offsets) -> "Rows":
         """The rows with these numbers, in this order."""
-        lengths = np.diff(self.indptr)[chosen]
-        indptr = offsets(lengths)
-        places = np.repeat(self.indptr[:-1][chosen] - indptr[:-1], lengths) + np.arange(indptr[-1])
-        values = None if self.values is None else self.values[places]
-        return Rows(indptr, self.indices[places], self.width, values)
+        starts, indptr = self.indptr[:-1][chosen], offsets(np.diff(self.indptr)[chosen])
+        values = None if self.values is None else _copy_runs(self.values, starts, indptr)
+        return Rows(indptr, _copy_runs(self.indices, starts, indptr), self.width, values)
 
     def to_scipy(self) -> Any:
         """A copy as a `csr_matrix`, for scikit-learn."""
@@ -43,12 +41,14 @@ class Rows(NamedTuple):
 def offsets(lengths: Sequence[int] | Ints | Offsets) -> Offsets:
     """Where runs of these lengths start when laid end to end, and then where the last one ends."""
     edges = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=edges[1:])
+    np.cumsum(lengths, dtype=np.int64, out=edges[1:])
     return edges
 
 
 def stack(parts: Sequence[Rows]) -> Rows:
-    """One part's rows after another's. There must be at least one part."""
+    """One part's rows after another's."""
+    if not parts:
+        return Rows(offsets([]), np.empty(0, np.int32), 0)
     indptr = offsets(np.concatenate([np.diff(part.indptr) for part in parts]))
     indices = np.concatenate([part.indices for part in parts])
     width = max(part.width for part in parts)
@@ -125,6 +125,15 @@ def multiply_range(rows: Rows, weights: Floats, start: int, end: int) -> Floats:
             for column in range(weights.shape[1]):
                 product[row - start, column] += value * weights[feature, column]
     return product
+
+
+@kernel
+def _copy_runs(entries: Any, starts: Offsets, edges: Offsets) -> Any:
+    copied = np.empty(edges[-1], entries.dtype)
+    for row, start in enumerate(starts):
+        for step in range(edges[row + 1] - edges[row]):
+            copied[edges[row] + step] = entries[start + step]
+    return copied
 
 
 @kernel

@@ -9,9 +9,11 @@ from msgspec import Struct
 
 from finecomb.document import Document
 from finecomb.errors import UsageError
-from finecomb.learning.arrays import Floats
+from finecomb.learning.arrays import Bools
 from finecomb.learning.chain import Chains, Sequences
+from finecomb.learning.folds import assign_folds
 from finecomb.learning.hashed_chains import HashedChains
+from finecomb.learning.isotonic import Curve
 from finecomb.learning.lbfgs import train_lbfgs
 from finecomb.learning.logistic import train_logistic
 from finecomb.learning.passive_aggressive import train_pa
@@ -25,6 +27,9 @@ from finecomb.text.features import word_ngrams
 from finecomb.text.tokens import Tokens
 
 _POSSIBLE = 0.05
+_LEAST_TO_CALIBRATE = 10
+UNCALIBRATED = Curve(np.array([0, 1, 1.5, 2], np.float32), np.array([0, 0.02, 0.5, 0.9], np.float32))
+"""For labels too few to measure a curve on: the best path's labels count as likely, the rest not."""
 
 
 class Method(NamedTuple):
@@ -78,6 +83,8 @@ class PaperTopics(Struct, frozen=True, dict=True, tag="paper"):
     topics: tuple[str, ...]
     features: Features
     chains: HashedChains
+    calibration: Curve = UNCALIBRATED
+    """From a marginal, plus 1 on the best path, to a confidence. Margins make poor probabilities."""
 
     def __post_init__(self) -> None:
         if len(self.topics) != len(self.chains.transitions):
@@ -87,7 +94,9 @@ class PaperTopics(Struct, frozen=True, dict=True, tag="paper"):
         rows = self.features.rows(tokens)
         found, marginals = self.chains.tag(rows, offsets([rows.height]))
         possible = np.full(len(self.topics), _POSSIBLE, np.float32)
-        return Scores(document, tokens, self.topics, marginals, found, possible)
+        # A chain with no weights has even odds everywhere, which says nothing.
+        confidence = np.maximum(self.calibration(marginals + found) * self.chains.trained, found * possible)
+        return Scores(document, tokens, self.topics, confidence, found, possible)
 
 
 def train(
@@ -106,5 +115,18 @@ def train(
         )
     features = Features.of(METHODS[method])
     trainer = partial(METHODS[method].train, jobs=jobs, seed=seed)
-    chains = HashedChains.fit(features.sequences(examples, tokens, topics), trainer)
-    return PaperTopics(tuple(topics), features, chains)
+    data = features.sequences(examples, tokens, topics)
+    held = assign_folds([example.document.text for example in examples], 3, seed) == 0
+    calibration = _calibrate(data, held, trainer)
+    return PaperTopics(tuple(topics), features, HashedChains.fit(data, trainer), calibration)
+
+
+def _calibrate(data: Sequences, held: Bools, trainer: Callable[[Sequences], Chains]) -> Curve:
+    """One curve for all topics, from documents that a second model was trained without."""
+    known, unseen = data.take(~held), data.take(held)
+    # A topic that the second model never saw has no marginals to speak of.
+    counted = np.repeat(unseen.reviewed & known.targets.any(axis=0), np.diff(unseen.bounds), axis=0)
+    if unseen.targets[counted].sum() < _LEAST_TO_CALIBRATE:
+        return UNCALIBRATED
+    found, marginals = HashedChains.fit(known, trainer).tag(unseen.rows, unseen.bounds)
+    return Curve.fit((marginals + found)[counted], unseen.targets[counted])
