@@ -8,6 +8,7 @@ from msgspec import Struct
 from finecomb.analysis.digest import Digest
 from finecomb.analysis.findings import Cite, Finding, distinct
 from finecomb.analysis.parties import Sides
+from finecomb.analysis.prose import series
 from finecomb.analysis.wording import ASSIGNMENT, CONTROL, LICENSE
 from finecomb.deal import Structure
 
@@ -33,10 +34,10 @@ _TRIGGERED_BY: dict[Structure, tuple[set[str], set[str]]] = {
     "reverse-merger": ({"merger", "stock"}, set()),
 }
 _DOES: dict[Effect, str] = {
-    "consent": "requires consent to",
-    "notice": "requires notice of",
-    "termination": "lets the counterparty terminate on",
-    "other": "attaches a payment or a change of rights to",
+    "consent": "requires consent",
+    "notice": "requires notice",
+    "termination": "lets the counterparty terminate",
+    "other": "sets off a payment or a change of rights",
 }
 _REACH_WORDS = {
     "change-of-control": "a change of control",
@@ -178,9 +179,13 @@ def _restriction(why: _Reasoning, structure: Structure, engaged: str) -> Iterato
     why.cites += exceptions.cites if excepted else ()
     if excepted and why.sides.side_of(holder.values) != "counterparty":
         _test_exception(why, structure)
-        yield why.spares("lets the target assign to a successor without consent")
+        statement = "lets the target assign to a successor without consent"
         if notice:
-            yield why.bites(notice, "requires notice of the assignment")
+            yield why.bites(
+                ["consent", *notice] if why.doubts else notice, f"{statement} and requires notice"
+            )
+        else:
+            yield why.spares(statement)
         return
     why.use(exceptions, "whether a successor is excepted")
     consent = why.use(digest.answer("assignment-needs-consent"), "whether consent is the remedy")
@@ -240,9 +245,8 @@ def _control(digest: Digest, sides: Sides, structure: Structure) -> Iterator[Poi
         conditional = why.use(digest.answer("change-of-control-conditional"), "whether it has a condition")
         if conditional.value == "yes":
             why.doubts.insert(0, "that depends on who the buyer is")
-        does = [_DOES[effect] for effect in effects]
-        listed = " and ".join([", ".join(does[:-1]), does[-1]] if does[1:] else does)
-        yield why.bites(effects, f"{listed} {a_deal(structure)} of the target")
+        does = series([_DOES[effect] for effect in effects])
+        yield why.bites(effects, f"{does} on {a_deal(structure)} of the target")
 
 
 def _triggered(why: _Reasoning, structure: Structure) -> bool:
@@ -271,5 +275,5 @@ def _license(digest: Digest, sides: Sides) -> Iterator[Point]:
     side = sides.side_of(digest.wording.licensees)
     if side != "counterparty":
         certain = side == "target" and why.clause.state == "found"
-        why.doubts = ["a license may not be transferable without consent even where the contract is silent"]
+        why.doubts = ["the law may require consent to transfer it even where the contract does not"]
         yield why.bites(["consent"], f"{'grants' if certain else 'may grant'} a license to the target")

@@ -58,6 +58,13 @@ class Digest(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         return self.redline or self.identity.draft
 
     @property
+    def checks(self) -> int:
+        """How many of its fields people have worked on."""
+        findings = (*self.topics.values(), *self.answers.values(), *self.facts.values())
+        checked = sum(each.checked or any(cite.checked for cite in each.cites) for each in findings)
+        return checked + (self.tracking is not None)
+
+    @property
     def title(self) -> str:
         """Its own title in ordinary case, or else its file's name."""
         title = self.identity.title

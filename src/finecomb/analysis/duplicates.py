@@ -1,5 +1,6 @@
 """Exact and near duplicates, found without comparing every pair, and their differences."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Literal
@@ -54,7 +55,11 @@ class Difference(Struct, frozen=True):
 
 def find_duplicates(digests: Sequence[Digest]) -> list[Duplicate]:
     """Each duplicate with the document that it is most like. A draft is never the original of a signed text."""
-    ordered = sorted(digests, key=lambda digest: (not digest.readable, digest.draft, -_checks(digest)))
+    repeats = Counter(digest.words_hash for digest in digests)
+    # Of two copies, the one that people have worked on stands for both.
+    ordered = sorted(
+        digests, key=lambda each: (each.draft, -each.checks if repeats[each.words_hash] > 1 else 0)
+    )
     duplicates, unique = [], []
     seen: dict[str | bytes, Digest] = {}
     for digest in ordered:
@@ -108,12 +113,6 @@ def _changed_words(old: list[str], new: list[str]) -> Iterator[tuple[str, str]]:
     elif old != new:
         for group in SequenceMatcher(None, old, new, autojunk=False).get_grouped_opcodes(4):
             yield " ".join(old[group[0][1] : group[-1][2]]), " ".join(new[group[0][3] : group[-1][4]])
-
-
-def _checks(digest: Digest) -> int:
-    """Of two copies, the one that people have worked on stands for both."""
-    findings = (*digest.topics.values(), *digest.answers.values(), *digest.facts.values())
-    return sum(finding.checked for finding in findings) + (digest.tracking is not None)
 
 
 def _near(digests: Sequence[Digest]) -> Iterator[Duplicate]:

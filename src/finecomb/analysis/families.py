@@ -53,12 +53,13 @@ class Family(Struct, frozen=True):
         """The base and the amendments, oldest first."""
         return [member.digest for member in self.members if member.role not in ("copy", "version")]
 
-    def warnings(self, cites: Iterable[Cite]) -> list[str]:
+    def warnings(self, cites: Sequence[Cite]) -> list[str]:
         """Which later documents change the cited sections, or the parties."""
         chain = self.in_force
         if len(chain) == 1:
             return []
         places = {digest.name: place for place, digest in enumerate(chain)}
+        unplaced = not any(cite.section for cite in cites)
         warnings = []
         for cite in cites:
             for later in chain[places.get(cite.document, 0) + 1 :]:
@@ -75,7 +76,7 @@ class Family(Struct, frozen=True):
                 if changed:
                     section = changed[0] if " " in changed[0] else f"Section {changed[0]}"
                     warnings.append(f"{section} is amended by {later.name}.")
-                elif not (cite.section and identity.changes):
+                elif unplaced or not identity.changes:
                     warnings.append(f"This clause may be amended by {later.name}.")
         return list(dict.fromkeys(warnings))
 

@@ -12,6 +12,7 @@ from finecomb.analysis.families import Family
 from finecomb.analysis.findings import Cite, Finding, distinct
 from finecomb.analysis.parties import Sides
 from finecomb.analysis.playbook import SEVERITIES, Rule, Severity, Test, listed
+from finecomb.analysis.prose import capital
 from finecomb.analysis.schedule import Consent
 from finecomb.deal import Structure
 from finecomb.field import ValueType
@@ -230,7 +231,7 @@ def _follows(effect: Effect, consent: Consent, structures: Sequence[Structure]) 
             if verdict in sure and points
             else verdict.reasoning[:-1]
         )
-        details[f"{said[0].upper()}{said[1:]}."].append(STRUCTURE_NAMES[verdict.structure])
+        details[f"{capital(said)}."].append(STRUCTURE_NAMES[verdict.structure])
     several = len(consent.verdicts) > 1
     detail = "\n".join(
         f"{' or '.join(names).capitalize()}: " * several + said for said, names in details.items()

@@ -23,6 +23,7 @@ _END = re.compile(
     r"(?i:\b(?:with\s(?:an?\s)?(?:\w+\s)?cop(?:y|ies)|or\s(?:to|at)\ssuch|if\sto|notices?|either\sparty|any\sparty)\b)"
     r"|\n\s*(?:\d{1,2}\.\d*\s|\(\w{1,3}\)\s|(?:Section|SECTION|ARTICLE)\s)|\(\s?(?:[“\"]|the\s|herein)|(?<=\d{5})\.\s"
 )
+_LINE = 45
 _LONGEST = 260
 _PREAMBLE = 3000
 
@@ -70,6 +71,9 @@ def _address_at(text: str, start: int) -> str | None:
     end = _END.search(window)
     if end is None and len(window) == _LONGEST:
         window = window[: window.rfind("\n") if "\n" in window.strip() else window.rfind(" ")]
-    lines = (" ".join(line.split()).strip(",;") for line in window[: end and end.start()].splitlines())
-    address = ", ".join(filter(None, lines)).removesuffix(" and").strip(" ,;.")
+    lines = [line.strip() for line in window[: end and end.start()].splitlines() if line.strip()]
+    # Short lines were set as an address; long ones were only wrapped.
+    wrapped = any(len(line) > _LINE for line in lines)
+    joined = " ".join(line if wrapped or line[-1] in ",:;" else f"{line}," for line in lines)
+    address = " ".join(joined.split()).removesuffix(" and").strip(" ,;.")
     return address if _STREET.search(address) else None

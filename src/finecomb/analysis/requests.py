@@ -7,7 +7,8 @@ from msgspec import Struct
 from finecomb.analysis.amendments import Base
 from finecomb.analysis.digest import Digest
 from finecomb.analysis.families import Family
-from finecomb.analysis.terms import Term, on_day, written
+from finecomb.analysis.prose import on_day, written
+from finecomb.analysis.terms import Term
 
 REASONS = (
     "Missing agreement",
@@ -60,15 +61,14 @@ def family_requests(family: Family, term: Term | None) -> Iterator[Request]:
 
 
 def _file_requests(digest: Digest) -> Iterator[Request]:
-    problem = f" ({digest.problem.rstrip('.')})" if digest.problem else ""
+    # What follows a problem's first sentence is advice to our user, not to the seller.
+    problem = f"{digest.problem.partition('. ')[0].rstrip('.')}. " if digest.problem else ""
     if digest.status == "unreadable":
-        yield Request(
-            "Unreadable", digest.name, f"Please provide a copy that can be opened and read{problem}."
-        )
+        yield Request("Unreadable", digest.name, f"{problem}Please provide a copy that can be read.")
     elif digest.status == "partial":
-        yield Request("Partly read", digest.name, f"Please provide a complete copy{problem}.")
+        yield Request("Partly read", digest.name, f"{problem}Please provide a complete copy.")
     elif digest.status == "not-reviewed":
-        text = f"If this is a contract, please provide it as an English document{problem}."
+        text = f"{problem}If it is a contract, please provide its text in English."
         yield Request("Not reviewed", digest.name, text)
     if digest.poor_pages:
         pages = ", ".join(map(str, digest.poor_pages))

@@ -13,9 +13,10 @@ from finecomb.analysis.families import Family, find_families
 from finecomb.analysis.flags import Context, Flag, Issue, flag_family, rank_flags, rank_issues
 from finecomb.analysis.parties import Proposal, Sides, find_sides, propose_target
 from finecomb.analysis.playbook import SEVERITIES, Playbook, Severity, load_playbook
+from finecomb.analysis.prose import on_day
 from finecomb.analysis.requests import REASONS, Request, family_requests
 from finecomb.analysis.schedule import OUTCOMES, Consent, Outcome, schedule_row
-from finecomb.analysis.terms import Term, find_term, on_day
+from finecomb.analysis.terms import Term, find_term
 from finecomb.analysis.unusual import Unusual, find_unusual
 from finecomb.deal import Settings, Structure
 from finecomb.field import Field

@@ -12,7 +12,8 @@ from finecomb.analysis.digest import Digest, Tracking
 from finecomb.analysis.families import Family
 from finecomb.analysis.findings import Cite, distinct
 from finecomb.analysis.parties import Sides
-from finecomb.analysis.wording import ASSIGNMENT, CONTROL
+from finecomb.analysis.prose import capital
+from finecomb.analysis.wording import ASSIGNMENT, CONTROL, DEFINITION
 from finecomb.deal import Structure
 
 Outcome = Literal["consent likely", "needs review", "nothing found, unchecked", "no consent needed"]
@@ -106,7 +107,9 @@ def judge(family: Family, sides: Mapping[str, Sides], structure: Structure) -> V
         outcome = "needs review"
     else:
         outcome, checked = "nothing found, unchecked", False
-    reasons = [*gaps[:2], *list(dict.fromkeys(map(str, shown)))[:_MAX_REASONS]]
+    settled = {effect for point in shown if not point.doubts for effect in point.effects}
+    telling = [point for point in shown if not (point.doubts and settled.issuperset(point.effects))]
+    reasons = [*gaps[:2], *list(dict.fromkeys(map(str, telling)))[:_MAX_REASONS]]
     silent = f"no assignment or change-of-control clause {'is in it' if searched else 'was found'}"
     deadline = "; ".join(dict.fromkeys(_deadlines(family, biting)))
     reasoning = _sentence(reasons or [silent])
@@ -120,7 +123,11 @@ def _points(family: Family, sides: Mapping[str, Sides], structure: Structure) ->
     said = set()
     for member in family.members:
         digest = member.digest
-        for point in assess(digest, sides[digest.name], structure) if member.role != "copy" else ():
+        for point in (
+            assess(_with_definitions(digest, family.head), sides[digest.name], structure)
+            if member.role != "copy"
+            else ()
+        ):
             if member.role == "version":
                 # Another version matters only where it bites and the original does not.
                 if all((point.topic, effect) in said for effect in point.effects):
@@ -130,6 +137,14 @@ def _points(family: Family, sides: Mapping[str, Sides], structure: Structure) ->
             if digest is not family.head:
                 point = replace(point, statement=f"in {_called(member.role, digest)}, {point.statement}")
             yield point
+
+
+def _with_definitions(digest: Digest, base: Digest) -> Digest:
+    """An amendment that does not define a change of control uses its base's definition."""
+    if digest is base or digest.wording.definitions or not digest.identity.amendment:
+        return digest
+    borrowed = {"definitions": base.wording.definitions, "defined_triggers": base.wording.defined_triggers}
+    return replace(digest, wording=replace(digest.wording, **borrowed))
 
 
 def _called(role: str, digest: Digest) -> str:
@@ -168,9 +183,10 @@ def _deadlines(family: Family, points: Sequence[Point]) -> Iterator[str]:
     digests = {digest.name: digest for digest in family.texts}
     found = []
     for point in points:
-        for cite in point.cites[:1]:
-            amended = any(" is amended " in warning for warning in family.warnings(point.cites))
-            found.append((amended, digests[cite.document].wording.deadlines.get(point.topic, ())))
+        own = [cite for cite in point.cites if cite.field != DEFINITION]
+        if own:
+            phrases = digests[own[0].document].wording.deadlines.get(point.topic, ())
+            found.append((bool(family.warnings(own)), phrases))
     current = [phrases for amended, phrases in found if phrases and not amended]
     for phrases in current or [phrases for _, phrases in found]:
         yield from phrases
@@ -201,5 +217,4 @@ def _address(digest: Digest, sides: Sides) -> str:
 
 
 def _sentence(clauses: Sequence[str]) -> str:
-    joined = "; ".join(clauses)
-    return f"{joined[0].upper()}{joined[1:]}."
+    return f"{capital('; '.join(clauses))}."

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from finecomb.analysis.families import Family
 from finecomb.analysis.findings import NOTHING, Cite, Finding, distinct
+from finecomb.analysis.prose import on_day, written
 from finecomb.text.values import PERPETUAL, add_duration, length_of
 
 COMING_DAYS = 365
@@ -64,19 +65,6 @@ def find_term(family: Family, as_of: date) -> Term | None:
     coming = state != "expired" and ends is not None and min(ends, notice_by or ends) <= horizon
     checked = all(each.checked for each in used)
     return Term(family.name, state, ends, notice_by, summary, coming, cites, tuple(warnings), checked)
-
-
-def written(day: str) -> str:
-    """An ISO 8601 date as a report gives it."""
-    try:
-        parsed = date.fromisoformat(day if len(day) > 7 else f"{day}-01")
-    except ValueError:
-        return day
-    return f"{parsed:%B} {parsed.day}, {parsed.year}" if len(day) > 7 else f"{parsed:%B} {parsed.year}"
-
-
-def on_day(day: str) -> str:
-    return f"{'on' if len(day) > 7 else 'in'} {written(day)}"
 
 
 def _passed(day: str | None, today: str) -> bool:

@@ -1,0 +1,315 @@
+"""The red-flag report in Word: by issue, most severe first."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+
+from finecomb.analysis import (
+    OUTCOMES,
+    SEVERITIES,
+    STRUCTURE_NAMES,
+    Analysis,
+    Cite,
+    Flag,
+    Issue,
+    Verdict,
+    analyse,
+    quote_all,
+)
+from finecomb.analysis.prose import capital, counted, series, shortened
+from finecomb.analysis.wording import DEFINITION
+from finecomb.deal import Deal
+from finecomb.export.bars import stacked_bars
+from finecomb.export.chart import STATUSES
+from finecomb.export.summary import STANDINGS, UNFINISHED, coverage, headlines, particulars, room_notes
+from finecomb.export.word import Content, Text, Word
+from finecomb.files import replacing
+from finecomb.progress import Progress
+
+_FLAGS_AN_ISSUE = 25
+_ROWS_A_TABLE = 100
+_QUOTES_A_FLAG = 4
+_LONGEST_QUOTE = 800
+
+_SEVERITY_FILLS = {"critical": "B42318", "high": "FDD9A0", "medium": "FFF4D1", "low": "EAECF0"}
+_GROUPS = {
+    "Checked": "Checked by a reviewer",
+    "Unchecked": "Found, not yet checked",
+    "Needs review": "Needs review",
+}
+_STANDING_COLOURS = [("#2E7D4F", "white"), ("#1F3550", "white"), ("#F2C46D", "black")]
+_OUTCOME_COLOURS = [("#B42318", "white"), ("#F2C46D", "black"), ("#C9CFD8", "black"), ("#2E7D4F", "white")]
+_OUTCOME_FILLS = dict(zip(OUTCOMES, ("FBE0DD", "FFF4D1", None, "D7EFDA"), strict=True))
+
+
+def write_report(deal: Deal, path: Path, progress: Progress) -> None:
+    analysis = analyse(deal, progress=progress)
+    subject = analysis.targets[0] if analysis.targets else deal.name
+    word = Word(f"Red-flag report: {subject}", f"Confidential  |  Red-flag report  |  {subject}")
+    word.paragraph("Red-flag report", "Title")
+    word.paragraph(f"Contract due diligence: {subject}", "Subtitle")
+    word.table([1, 5], [], ([Text(label, "Table Strong"), value] for label, value in particulars(analysis)))
+    parts = {
+        "Summary": _summary,
+        "Red flags": _red_flags,
+        "Consents and notices": _consents,
+        "Expiry and renewal": _dates,
+        "Amendments, duplicates and unusual clauses": _room,
+        "Follow-up requests": _requests,
+        "What was reviewed and checked": _scope,
+    }
+    for number, (heading, write) in enumerate(parts.items(), 1):
+        word.paragraph(f"{number}.  {heading}", "Heading 1")
+        write(word, deal, analysis)
+        progress("Writing", number, len(parts))
+    with replacing(path) as draft:
+        word.save(draft)
+
+
+def _summary(word: Word, deal: Deal, analysis: Analysis) -> None:
+    if not deal.finished():
+        word.paragraph("", lead=UNFINISHED)
+    *_, files, people, _ = coverage(deal, analysis)
+    word.paragraph(f"{files} {people}")
+    for line in headlines(analysis):
+        word.paragraph(line, "List Bullet")
+    if not analysis.issues:
+        return
+    rows = {
+        severity.capitalize(): [
+            sum(flag.rule.severity == severity and flag.standing == standing for flag in analysis.flags)
+            for standing in STANDINGS
+        ]
+        for severity in SEVERITIES
+    }
+    _chart(word, "Flags by severity", rows, dict(zip(STANDINGS, _STANDING_COLOURS, strict=True)))
+    gravest = [
+        (number, each)
+        for number, each in enumerate(analysis.issues, 1)
+        if each.rule.severity in SEVERITIES[:2]
+    ]
+    if gravest:
+        word.paragraph("The most serious issues", "Caption", keep=True)
+        lines: list[list[Content]] = [
+            [
+                f"2.{number}",
+                _severity(issue),
+                Text(issue.rule.title, "Table Strong"),
+                _affected(analysis, issue),
+            ]
+            for number, issue in gravest
+        ]
+        word.table([0.6, 0.9, 2.6, 3.6], ["Part", "Severity", "Issue", "Contracts"], lines)
+
+
+def _red_flags(word: Word, deal: Deal, analysis: Analysis) -> None:
+    if not analysis.issues:
+        word.paragraph("No rule of the playbook raised a flag.")
+    major = [issue for issue in analysis.issues if issue.rule.severity != "low"]
+    shown = [flag for issue in major for flag in issue.flags[:_FLAGS_AN_ISSUE]]
+    quotes = quote_all(deal, (cite for flag in shown for cite in flag.cites[:_QUOTES_A_FLAG]))
+    for number, issue in enumerate(major, 1):
+        rule = issue.rule
+        word.paragraph(f"2.{number}  {rule.title}", "Heading 2")
+        word.paragraph(rule.reason, lead=f"{rule.severity.capitalize()}.", keep=True)
+        word.paragraph(rule.next_step, lead="Next step.", keep=True)
+        for standing, heading in _GROUPS.items():
+            if flags := [flag for flag in issue.flags[:_FLAGS_AN_ISSUE] if flag.standing == standing]:
+                rows = (
+                    [_contract(analysis, flag.name), list(_finding(analysis, flag, quotes))] for flag in flags
+                )
+                word.table([1, 2.7], ["Contract", heading], rows)
+        _left_out(word, len(issue.flags) - _FLAGS_AN_ISSUE, "Flags")
+    if minor := analysis.issues[len(major) :]:
+        word.paragraph(f"2.{len(major) + 1}  Points of low severity", "Heading 2")
+        lines = (
+            [
+                [Text(each.rule.title, "Table Strong"), Text(each.rule.next_step, "Table Note")],
+                _cited(analysis, each),
+            ]
+            for each in minor
+        )
+        word.table([1, 1.5], ["Issue and next step", "Where (the workbook has the quotes)"], lines)
+
+
+def _consents(word: Word, deal: Deal, analysis: Analysis) -> None:
+    names = [STRUCTURE_NAMES[structure].capitalize() for structure in analysis.structures]
+    word.paragraph(
+        "A contract is shown as needing no consent only once a reviewer has checked it. The workbook has the full "
+        "schedule, with quotes and notice addresses.",
+        keep=True,
+    )
+    counts = [list(analysis.outcome_counts(structure).values()) for structure in analysis.structures]
+    colours = dict(zip(map(str.capitalize, OUTCOMES), _OUTCOME_COLOURS, strict=True))
+    _chart(word, "Contracts by outcome", dict(zip(names, counts, strict=True)), colours)
+    rows = (
+        [
+            _contract(analysis, row.name),
+            *(_verdict(each, analysis.expiry_note(row.name)) for each in row.verdicts),
+        ]
+        for row in analysis.consents[:_ROWS_A_TABLE]
+    )
+    word.table([1, *[2.7 / len(names)] * len(names)], ["Contract", *names], rows)
+    _left_out(word, len(analysis.consents) - _ROWS_A_TABLE, "Consent schedule")
+
+
+def _dates(word: Word, deal: Deal, analysis: Analysis) -> None:
+    rows: list[list[Content]] = []
+    for term in sorted(analysis.deadlines, key=lambda term: term.state == "expired")[:_ROWS_A_TABLE]:
+        source = capital(
+            ", ".join(filter(None, [_places(term.cites), "checked" if term.checked else "unchecked"]))
+        )
+        warnings = [Text(warning, "Table Warning") for warning in term.warnings]
+        rows.append(
+            [_contract(analysis, term.name), [Text(term.summary), Text(source, "Table Note"), *warnings]]
+        )
+    _listing(
+        word, [1, 2.7], ["Contract", "Position"], rows, "No contract was found to end or renew within a year."
+    )
+    _left_out(word, len(analysis.deadlines) - _ROWS_A_TABLE, "Dates")
+    if undated := len(analysis.contracts) - len(analysis.terms):
+        word.paragraph(f"No end date was found for {counted(undated, 'contract')}.")
+
+
+def _room(word: Word, deal: Deal, analysis: Analysis) -> None:
+    notes = list(islice(room_notes(deal, analysis), _ROWS_A_TABLE + 1))
+    rows: list[list[Content]] = [
+        [
+            [Text(note.subject, "Table Strong"), Text(note.name, "Table Note")],
+            list(map(Text, note.text.split("\n"))),
+        ]
+        for note in notes[:_ROWS_A_TABLE]
+    ]
+    _listing(word, [1, 2.7], ["File", "Detail"], rows, "None was found.")
+    if notes[_ROWS_A_TABLE:]:
+        word.paragraph("The workbook's Room sheet has the rest.")
+
+
+def _requests(word: Word, deal: Deal, analysis: Analysis) -> None:
+    rows: list[list[Content]] = [
+        [str(number), [Text(request.reason, "Table Strong"), Text(request.name, "Table Note")], request.text]
+        for number, request in enumerate(analysis.requests[:_ROWS_A_TABLE], 1)
+    ]
+    _listing(word, [0.5, 2, 4.5], ["No.", "Reason", "Request"], rows, "Nothing was found to be missing.")
+    _left_out(word, len(analysis.requests) - _ROWS_A_TABLE, "Requests")
+
+
+def _scope(word: Word, deal: Deal, analysis: Analysis) -> None:
+    for line in coverage(deal, analysis):
+        word.paragraph(line)
+    word.paragraph(
+        f"Flags follow the {counted(len(analysis.playbook.rules), 'rule')} of the playbook “{analysis.playbook.name}”. "
+        "A matter that no rule covers is not reported. A quote marked […] is shortened; the workbook has it in full."
+    )
+    word.table(
+        [1, 5], [], ([Text(standing, "Table Strong"), meaning] for standing, meaning in STANDINGS.items())
+    )
+    doubtful = sorted(
+        (each for each in analysis.digests.values() if each.cautions), key=lambda each: each.readable
+    )
+    if doubtful:
+        word.paragraph("Files that were not read, or were read with a caution", "Caption", keep=True)
+        rows = (
+            [each.name, STATUSES[each.status], " ".join(each.cautions)] for each in doubtful[:_ROWS_A_TABLE]
+        )
+        word.table([2.4, 1, 3.2], ["File", "Status", "Reason"], rows)
+        _left_out(word, len(doubtful) - _ROWS_A_TABLE, "Index")
+
+
+def _chart(
+    word: Word, caption: str, rows: Mapping[str, Sequence[int]], colours: Mapping[str, tuple[str, str]]
+) -> None:
+    description = " ".join(
+        f"{label}: {', '.join(f'{count} {name.lower()}' for count, name in zip(counts, colours, strict=True))}."
+        for label, counts in rows.items()
+    )
+    word.picture(stacked_bars(rows, colours), caption, description)
+
+
+def _listing(
+    word: Word, shares: list[float], header: list[str], rows: list[list[Content]], none: str
+) -> None:
+    if rows:
+        word.table(shares, header, rows)
+    else:
+        word.paragraph(none)
+
+
+def _left_out(word: Word, count: int, sheet: str) -> None:
+    if count > 0:
+        word.paragraph(f"The workbook's {sheet} sheet has {count:,} more.")
+
+
+def _severity(issue: Issue) -> Text:
+    severity = issue.rule.severity
+    style = "Table Header" if severity == "critical" else "Table Strong"
+    return Text(severity.capitalize(), style, _SEVERITY_FILLS[severity])
+
+
+def _with_whom(analysis: Analysis, name: str) -> str:
+    sides = analysis.sides[name]
+    parties = sides.counterparty or series([party.name for party in sides.others])
+    return shortened(parties, 120) or name.rpartition("/")[2]
+
+
+def _contract(analysis: Analysis, name: str) -> list[Text]:
+    title = analysis.digests[name].title if analysis.digests[name].identity.title else ""
+    return [
+        Text(_with_whom(analysis, name), "Table Strong"),
+        Text(shortened(title, 120)),
+        Text(name, "Table Note"),
+    ]
+
+
+def _affected(analysis: Analysis, issue: Issue) -> list[Text]:
+    lines = []
+    for standing in STANDINGS:
+        flags = [flag for flag in issue.flags if flag.standing == standing]
+        if names := list(dict.fromkeys(_with_whom(analysis, flag.name) for flag in flags)):
+            more = f"; and {len(names) - 4:,} more" * (len(names) > 4)
+            lines.append(Text(f"{standing}: {'; '.join(names[:4])}{more}"))
+    return lines
+
+
+def _cited(analysis: Analysis, issue: Issue) -> list[Text]:
+    lines = [
+        Text(
+            f"{', '.join(filter(None, [_with_whom(analysis, flag.name), _places(flag.cites)]))} ({flag.standing.lower()})"
+        )
+        for flag in issue.flags[:_FLAGS_AN_ISSUE]
+    ]
+    more = len(issue.flags) - _FLAGS_AN_ISSUE
+    return [*lines, Text(f"And {more:,} more." * (more > 0))]
+
+
+def _finding(analysis: Analysis, flag: Flag, quotes: Mapping[Cite, str]) -> Iterator[Text]:
+    yield from map(Text, [*flag.detail.split("\n"), *flag.doubts])
+    for cite in flag.cites[:_QUOTES_A_FLAG]:
+        yield Text(f"“{shortened(quotes[cite], _LONGEST_QUOTE)}”", "Table Quote")
+        other = analysis.digests[cite.document].title * (cite.document != flag.name)
+        source = ", ".join(filter(None, ["definition" * (cite.field == DEFINITION), other, cite.place]))
+        yield Text(capital(source), "Table Note")
+    if rest := flag.cites[_QUOTES_A_FLAG:]:
+        yield Text(f"The workbook quotes {counted(len(rest), 'more passage')}.", "Table Note")
+    yield from (Text(warning, "Table Warning") for warning in flag.warnings)
+
+
+def _verdict(verdict: Verdict, expiry: str) -> list[Text]:
+    others = [
+        effect for effect, level in verdict.effects.items() if effect != "consent" and level == "likely"
+    ]
+    outcome = verdict.outcome.capitalize()
+    if verdict.outcome in OUTCOMES[:2]:
+        outcome += f" ({'checked' if verdict.checked else 'unchecked'})"
+    named = {"notice": "notice", "termination": "termination right", "other": "payment or change of rights"}
+    return [
+        Text(outcome, "Table Strong", _OUTCOME_FILLS[verdict.outcome]),
+        Text(verdict.reasoning),
+        Text(f"Likely: {series([named[effect] for effect in others])}." * bool(others), "Table Note"),
+        Text(f"Timing: {verdict.deadline}." * bool(verdict.deadline), "Table Note"),
+        *(Text(warning, "Table Warning") for warning in (*verdict.warnings, expiry)),
+    ]
+
+
+def _places(cites: Sequence[Cite]) -> str:
+    return "; ".join(list(dict.fromkeys(cite.place for cite in cites if cite.place))[:_QUOTES_A_FLAG])
