@@ -22,6 +22,7 @@ _FOREIGN = frozenset(
     yang dan untuk dengan dari ini atau dalam pihak của và các ang ng sa mga ya kwa wa""".split()  # noqa: SIM905
 ) - {"on", "non"}
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_FIGURE = re.compile(r"\d[\d.,]*")
 _LAST_LATIN = "\u024f"
 _UNSPACED = "\u0e00"
 
@@ -35,12 +36,14 @@ def is_english(text: str) -> bool:
         return True
     words = _WORD.findall(sample)
     english = sum(word in _ENGLISH for word in words)
-    weights = {word: weight for word in set(words) if (weight := _foreign_weight(word))}
+    # In a list of prices, accents come from the names of products.
+    accented = 0.5 if len(_FIGURE.findall(sample)) < len(words) / 4 else 0
+    weights = {word: weight for word in set(words) if (weight := _foreign_weight(word, accented))}
     foreign = sum(weights.get(word, 0) for word in words)
     return len(weights) < 4 or foreign < len(words) * 0.12 or english > foreign / 6
 
 
-def _foreign_weight(word: str) -> float:
+def _foreign_weight(word: str, accented: float) -> float:
     """About how many function words this word is worth, as evidence of another language."""
     if word in _FOREIGN:
         return 1
@@ -48,5 +51,5 @@ def _foreign_weight(word: str) -> float:
         return 0
     highest = max(word)
     if highest <= _LAST_LATIN or "\u1e00" <= highest <= "\u1eff":
-        return 0.5
+        return accented
     return len(word) / 6 if highest >= _UNSPACED else 0.4

@@ -1,6 +1,7 @@
 """Which of a part's numbers (`1.`, `1.1`, `2.`) are its own sections, and which count something else."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 Path = tuple[int, ...]
@@ -20,12 +21,14 @@ class Count(NamedTuple):
     """The characters up to the next number."""
 
 
+@lru_cache(maxsize=4096)
 def path_of(label: str) -> Path:
     """`4.01` is (4, 1), and `16.0` is (16,)."""
     path = tuple(int(part.rstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")) for part in label.split("."))
     return path[:-1] if len(path) > 1 and path[-1] == 0 else path
 
 
+@lru_cache(maxsize=4096)
 def skipped(before: Path, after: Path) -> int | None:
     """How many numbers are missing between two, or None if the second does not come later."""
     if after <= before:
@@ -55,6 +58,10 @@ def _runs(counts: Sequence[Count]) -> list[list[int]]:
     runs: list[list[int]] = []
     recent: list[list[int]] = []
     for index, count in enumerate(counts):
+        if count.weak and any(
+            later.path == count.path and not later.weak for later in counts[index + 1 : index + 4]
+        ):
+            continue
         run = _next_in(counts, index, recent) or _after_gap(counts, index, recent)
         if run is None:
             if count.weak and not (count.headed and (count.path == (1,) or _continued(counts, index))):
@@ -79,13 +86,13 @@ def _next_in(counts: Sequence[Count], index: int, runs: list[list[int]]) -> list
         return fitting[0] if fitting else None
     # A list inside section 2 has reached its own 2. Whose is the 3?
     inner, outer = fitting[:2]
-    alike = [run for run in (inner, outer) if counts[run[0]].headed == count.headed]
-    if len(alike) == 1:
-        return alike[0]
     for later in counts[index + 1 : index + _LOOKAHEAD]:
         if later.path <= count.path:
-            return inner if later.path == count.path else min(inner, outer)
-    return min(inner, outer) if len(inner) < 2 * len(outer) and not count.headed else inner
+            if skipped(counts[outer[-1]].path, later.path) == 0:
+                return inner
+            break
+    alike = [run for run in (inner, outer) if counts[run[0]].headed == count.headed]
+    return alike[0] if len(alike) == 1 else min(inner, outer)
 
 
 def _after_gap(counts: Sequence[Count], index: int, runs: list[list[int]]) -> list[int] | None:

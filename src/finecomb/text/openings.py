@@ -21,7 +21,7 @@ _NO_HEADING = re.compile(
     r"(?i)\d|\b(?:inc|llc|ltd|corp|attn|attention|name|title|date|fax|tel|email)\b|[\[*]"
 )
 _ITEM_ON_A_LINE = re.compile(r"[:;](?: +(?:and/or|and|or))?,? *\n\s*+")
-_CITED = re.compile(r"\s*+(?:[,;]|(?:of|and|or|is|are|shall|will|above|below|hereof|hereto|sets|through)\b)")
+_CITED = re.compile(r"\s*+[,;a-z]")
 
 
 @dataclass(slots=True)

@@ -37,7 +37,7 @@ _SUBJECT = re.compile(r"(?:[A-Z][\w-]+\s+){1,2}(?:shall|will|may|must|agrees|her
 _INITIALS = re.compile(r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]|[A-Z]")
 _LETTERED = re.compile(rf"{CITING.pattern}|(?i:party|class|series|phase|plan|type)")
 _DANGLING = frozenset(SMALL_WORDS.split("|")) | {"such", "any", "said", "through", "&", "including", "see"}
-_INLINE_NUMBER = re.compile(r"\.(?<=\d\.)(?:\d{1,2}(?:\.\d{1,2})*+\.?)?\s++(?=[\"“(]?[A-Z])")
+_INLINE_NUMBER = re.compile(r"\.(?<=\d\.)(?:\d{1,2}(?:\.\d{1,2}){0,5}+\.?)?\s++(?=[\"“(]?[A-Z])")
 _AFTER_COLON = re.compile(r"[:;](?:\s+(?:and|or))?\s++")
 _FRAGMENT = 80
 _FRONT = 500
@@ -48,7 +48,7 @@ _LEADER = re.compile(r"\.\.\.(?!\.) *+\d{1,3}\s++(?=[A-Z\d(])")
 _DEFINITION = re.compile(r"[\"“][A-Z][^\"“”]{0,60}[\"”]\s+(?:means|shall\s+(?:mean|have)|has\s+the)")
 _LIST_ITEM = re.compile(
     rf"[:;](?:\s+(?:and/or|and|or),?)?\s++"
-    rf"(?={ITEM}|(?:[a-z]|[ivx]+|\d\d?)(?:\)|\.\s)|\d+(?:\.\d+)+\.?\s+[a-z]|[-–*§]\s)|\s(?=[{_BULLETS}])"
+    rf"(?={ITEM}|(?:[a-z]|[ivx]+|\d\d?)(?:\)|\.\s)|\d{1, 3}(?:\.\d{1, 3}){1, 5}\.?\s+[a-z]|[-–*§]\s)|\s(?=[{_BULLETS}])"
 )
 _ITEM_AFTER_COMMA = re.compile(rf",(?:\s+(?:and/or|and|or))?\s++(?={ITEM}\s)")
 _LAST_RESORTS = [re.compile(r"[;:]\s+"), _ITEM_AFTER_COMMA, re.compile(r",\s+")]

@@ -20,7 +20,7 @@ _LONGEST_LIST = 30
 _WORDS = ("Section", "Clause", "Paragraph", "Article", *ATTACHMENT_WORDS.split("|"))
 # One letter short, so that a scan for each stem finds the word in lower and in title case.
 _STEMS = [stem for word in _WORDS if word != "Annexure" for stem in (word[1:], word[1:].upper())]
-_NUMBER = rf"(?:\d{{1,3}}(?:\.\d{{1,3}})*+|[IVX]{{1,6}}|[A-Z](?:-\d\d?)?)(?!\w|-\d)(?:{ITEM})*"
+_NUMBER = rf"(?:\d{{1,3}}(?:\.\d{{1,3}}){{0,5}}+|[IVX]{{1,6}}|[A-Z](?:-\d\d?)?)(?!\w|-\d)(?:{ITEM})*"
 _REFERENCE = re.compile(rf"((?i:{'|'.join(_WORDS)}))([sS])?\s+[\"“]?({_NUMBER})")
 _NEXT = re.compile(
     rf"(?:,\s+(?:and\s+|or\s+)?|\s+(?:and|or|through|to)\s+)({_NUMBER})(?!\s+(?:days|months|years))"
