@@ -26,6 +26,7 @@ _DEFINITION = re.compile(
 )
 _TERM = re.compile(rf"[{_QUOTES}(]\s*([^\"“”()]+?)[,.]?\s*(?:[\"“”)]|['’](?!\w)|$)")
 _PARTY = re.compile(r"\bpart(?:y|ies)\b(?! [A-Z]\b)", re.IGNORECASE)
+_DESCRIPTION = re.compile(r"\b(?:collectively|together|each an?|referred to)\b")
 _NO_NAME = re.compile(r"^[\W_]*$|\[|__")
 
 
@@ -71,7 +72,7 @@ def _party(entry: str) -> Fact | None:
     """`Acme, Inc. ("Seller")` as a name and a defined name. The entry that defines `Parties` is no party."""
     definition = _DEFINITION.search(entry)
     cut = definition.start() if definition else len(entry)
-    name = entry[:cut].strip(" ,;")
+    name = entry[:cut].strip(" ,;(")
     term = _TERM.search(entry[cut:].lstrip("( ") if re.search('["“”]', entry[cut:]) else entry[cut:])
     defined = term[1].strip(_QUOTES + " ") if term else None
     if (
@@ -79,5 +80,7 @@ def _party(entry: str) -> Fact | None:
         or _PARTY.search(name)
         or (defined and _PARTY.fullmatch(defined) and " and " in name)
     ):
+        return None
+    if _DESCRIPTION.search(name):
         return None
     return Fact(name, defined_name=None if not defined or _PARTY.fullmatch(defined) else defined)

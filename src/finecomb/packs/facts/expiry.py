@@ -4,22 +4,24 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from finecomb.field import Field
-from finecomb.packs.facts.stated import START_FACTS, stated_candidates
+from finecomb.packs.facts.stated import START_FACTS, stage_clues, stated_candidates
 from finecomb.packs.facts.view import Candidate, View, grade
 from finecomb.record import Fact
 from finecomb.text.values import PERPETUAL, REDACTED, Value, add_duration, length_of
 
 EXPIRATION = "expiration-date"
 
-_SENTENCES = 4
+_SENTENCES, _TERMS = 4, 4
 _FROM = re.compile(
     r"\b(?:from|after|following|of|(?:commenc|begin|start)\w*\s+(?:on|upon|with|as\s+of))\s+(?:and\s+after\s+)?the\s+"
     r"((?:[\w-]+\s+){0,4}?date\b(?:\s+(?:here|first|of\s+(?:this|its|exec|sign)))?|(?:[\w-]+\s*){1,2})",
     re.IGNORECASE,
 )
-_OWN_START = re.compile(
-    r"effective|commence|start|here|first|this|exec|sign|^date$|\bterm\b|period|agreement", re.I
-)
+_EVENTS = {
+    "effective": re.compile(r"effective|commencement|start"),
+    "made": re.compile(r"here|first|this|exec|sign|^date$|agreement"),
+    "": re.compile(r"^$|\bterm\b|period"),
+}
 
 
 def expiry_candidates(view: View, field: Field, known: Mapping[str, Sequence[Fact]]) -> list[Candidate]:
@@ -30,40 +32,44 @@ def expiry_candidates(view: View, field: Field, known: Mapping[str, Sequence[Fac
     for candidate in candidates:
         if candidate.value != PERPETUAL:
             later = {(candidate.value > start.value) for start in starts.values()}
-            candidate.clues[f"after the start {sorted(later)}"] = 1
-            beside = view.values("date", view.sentence_at(candidate.start))
-            candidate.clues[f"latest {candidate.value == max(date.value for date in beside)}"] = 1
+            candidate.clues[f"after the start {sorted(later)}"] = 1.5
     for sentence in view.best(topics, _SENTENCES):
-        shared = view.standing(topics, sentence) | view.gist(sentence)
-        terms, dates = view.values("duration", sentence), view.values("date", sentence)
-        for place, term in enumerate(terms):
-            months, days = length_of(term.value) or (12, 0)
-            clues = shared | {
-                f"term {name}": 0.8 * x for name, x in view.surroundings(term.start, term.end).items()
-            }
-            clues[f"term number {min(place, 2)}"] = clues[f"term of {grade((months + days // 30) // 4)}"] = 1
-            clues[f"term beside {min(len(dates), 2)} dates"] = clues["bias"] = 1
-            event = _runs_from(view, sentence, term)
-            for source, start, ambiguous in _starts(starts, dates):
-                value = REDACTED if term.value == REDACTED else add_duration(start, term.value)
-                # A term that runs from a launch or a closing does not end where the contract's own date suggests.
-                foreign = source != "beside" and event != "" and not _OWN_START.search(event)
-                sourced = {
-                    f"from {source}": 1.0,
-                    f"from {source} for {event}": 1.0,
-                    f"foreign {foreign}": 1.0,
-                }
-                if value:
-                    ambiguous |= foreign or term.ambiguous
-                    candidates.append(
-                        Candidate(value, term.start, term.end, clues | sourced, True, ambiguous)
-                    )
-        if not terms and not dates:
-            # It ends with an event, such as the last patent's expiry: there is no fixed end.
-            clues = {f"event {name}": strength for name, strength in shared.items()} | {"event": 1, "bias": 1}
-            clues |= view.standing(topics, sentence)
+        shared = view.standing(topics, sentence) | view.gist(sentence) | {"bias": 1}
+        if view.values("duration", sentence):
+            candidates += (
+                each._replace(clues=shared | each.clues) for each in _derived(view, sentence, starts)
+            )
+        elif not view.values("date", sentence):
+            # It may end with an event, such as the last patent's expiry, and so have no fixed end.
+            clues = {f"event {name}": strength for name, strength in shared.items()}
+            clues |= view.standing(topics, sentence) | {"bias": 1}
             candidates.append(Candidate(PERPETUAL, *view.span(sentence), clues, True, True))
     return candidates
+
+
+def _derived(view: View, sentence: int, starts: Mapping[str, Fact]) -> Iterator[Candidate]:
+    """Each length of time in a sentence, counted from each date that it might run from."""
+    dates = view.values("date", sentence)
+    for place, term in enumerate(view.values("duration", sentence)[:_TERMS]):
+        around = view.surroundings(term.start, term.end, scale=0.8) | stage_clues(view, sentence, term)
+        clues = {f"term {name}": strength for name, strength in around.items()}
+        months, days = length_of(term.value) or (12, 0)
+        clues[f"term number {min(place, 2)}"] = clues[f"term of {grade((months + days // 30) // 4)}"] = 1
+        clues[f"term beside {min(len(dates), 2)} dates"] = 1
+        event = _runs_from(view, sentence, term)
+        for source, start, ambiguous in _starts(starts, dates):
+            value = REDACTED if term.value == REDACTED else add_duration(start, term.value)
+            # "Three years, expiring on May 31" states its end, which may be a day short of the sum.
+            if value is None or {value, add_duration(value, "P1D", times=-1)} & {
+                date.value for date in dates
+            }:
+                continue
+            # A term that runs from a launch or a closing need not end where the contract's date suggests.
+            foreign = source != "beside" and event == "other"
+            sourced = {f"from {source}": 1.0, f"from {source} for {event}": 1.0}
+            yield Candidate(
+                value, term.start, term.end, clues | sourced, True, ambiguous or foreign or term.ambiguous
+            )
 
 
 def _starts(starts: Mapping[str, Fact], dates: Sequence[Value]) -> Iterator[tuple[str, str, bool]]:
@@ -74,10 +80,11 @@ def _starts(starts: Mapping[str, Fact], dates: Sequence[Value]) -> Iterator[tupl
 
 
 def _runs_from(view: View, sentence: int, term: Value) -> str:
-    """What the sentence counts the term from, such as `effective date`."""
+    """What the sentence counts the term from: one of `_EVENTS`, or `other`."""
     start, end = view.span(sentence)
     match = _FROM.search(view.text, term.end, min(end, term.end + 90))
     match = match or next(
         (m for m in _FROM.finditer(view.text, start, term.start) if m[0][0] in "cbsCBS"), None
     )
-    return " ".join(match[1].lower().split()) if match else ""
+    words = " ".join(match[1].lower().split()) if match else ""
+    return next((event for event, pattern in _EVENTS.items() if pattern.search(words)), "other")

@@ -19,7 +19,7 @@ from finecomb.text.values import FINDERS, PERPETUAL, REDACTED, normalise, same_v
 SURE = 0.6
 """A value with less confidence than this is marked as unsure."""
 
-_LEAST, _LEAST_OF_SEVERAL = 0.1, 0.35
+_LEAST, _LEAST_OF_SEVERAL = 0.05, 0.35
 _TAGGER_FOLDS = 3
 _MOST_SENTENCES = 40
 

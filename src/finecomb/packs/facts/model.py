@@ -8,7 +8,7 @@ from msgspec import Struct
 from finecomb.field import Field
 from finecomb.packs.facts.expiry import EXPIRATION
 from finecomb.packs.facts.finder import Finder, Picked, cite, train_finder
-from finecomb.packs.facts.names import terms_of
+from finecomb.packs.facts.terms import terms_of
 from finecomb.packs.facts.parties import PARTIES, Party, cast_of
 from finecomb.packs.facts.sides import SideFinder, train_side_finder
 from finecomb.packs.facts.spans import SHORT_TOPICS, SpanRanker, train_ranker

@@ -1,115 +1,58 @@
-"""Candidates for names and other short text, and the terms by which a contract calls its parties."""
+"""Candidates for names, titles and other short text: the tagger's spans, seen against the whole contract."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from finecomb.field import Field
+from finecomb.packs.facts.chooser import Clues
 from finecomb.packs.facts.tagging import COMPANY_WORDS, Tagged
+from finecomb.packs.facts.terms import REACH, terms_after
 from finecomb.packs.facts.view import Candidate, View, grade, logit
-from finecomb.text.tokens import Shape, tokenise_text
-from finecomb.text.values import Value, words_of
+from finecomb.text.tokens import Shape, hash_word, tokenise_text
+from finecomb.text.values import words_of
 
-_TERM = r"[A-Z][\w&.'/-]*(?:\s(?:[A-Z0-9&][\w&.'/-]*)){0,3}"
-_DEFINES = re.compile(
-    r"""(?<![^\s(\[,])(?:"\s?([^"()\s][^"()]{0,48}?)[\s,.]{0,2}(?:"|'?(?=\)))|'{1,2}([A-Z][^"'()]{0,40}?)[,.]?['"])"""
-    rf"|\((?i:here\w+\s+)?(?i:(?:referred\s+to\s+as|called)\s+)?(?i:the\s+)?({_TERM})\)"
-    rf"|(?:,\s+as|(?i:referred\s+to\s+(?:herein\s+)?as|here\w+\s+called|hereinafter))\s+(?i:the\s+)?({_TERM})(?<![.])"
-)
-_LEADS = re.compile(rf"(Party\s[A-Z]\b|\b[A-Z]\w+)\s?(?:\([^()]{{0,30}}\))?\s?[:：]\s*$")
-_NO_PARTY = re.compile(
-    r"\b(?:agreement|contract|amendment|date|parties|party$|party(?!\s[a-z0-9]\b)|term|act|lease|plan|products?|premises"
-    r"|between|and$|among|to$|from$|by$|name|re$|attention|attn|address|follows)\b",
-    re.IGNORECASE,
-)
 _COMPANY = frozenset(COMPANY_WORDS.split())
-_REACH = 450
+_LOOSE_START = re.compile(r"(?:[\s,;:.()\"'/_*-]|(?:and|of|between|among|by|s/)(?!\w))*", re.IGNORECASE)
+_LOOSE_END = re.compile(r"(?:[\s,;:(\"'/_*&-]|\b(?:and|of|by|d/b/a|a|s/)(?!\w))+$", re.IGNORECASE)
+_ABBREVIATION = re.compile(r"(?:\b(?:inc|corp|ltd|co|jr)|\.[a-z])\.$", re.IGNORECASE)
+_INTRODUCES = re.compile(r"\b(?:between|among|amongst)\b", re.IGNORECASE)
+_MOST, _LEAST = 60, 0.04
 
 
-def tagged_candidates(view: View, field: Field, tagged: Sequence[Tagged]) -> list[Candidate]:
+def tagged_candidates(view: View, field: Field, tagged: Iterable[Tagged]) -> list[Candidate]:
     """Each tagged span, with what its other mentions and the rest of the contract say about it."""
-    topics = view.topics_of(field)
-    quotes = [view.document.quote(start, end).strip(" ,;:") for start, end, _ in tagged]
+    spans = _trimmed(view, field, tagged)
+    quotes = [view.document.quote(start, end) for start, end, _ in spans]
     keys = [" ".join(words_of(quote)) for quote in quotes]
     chances: dict[str, list[float]] = defaultdict(list)
-    for key, span in zip(keys, tagged, strict=True):
+    for key, span in zip(keys, spans, strict=True):
         chances[key].append(span.probability)
-    totals = sorted((sum(each) for each in chances.values()), reverse=True)
-    candidates = []
-    for quote, key, (start, end, probability) in zip(quotes, keys, tagged, strict=True):
-        if not key or max(chances[key]) < 0.03:
+    ranks = {key: rank for rank, key in enumerate(sorted(chances, key=lambda key: -sum(chances[key])))}
+    topics, candidates = view.topics_of(field), []
+    for quote, key, span in zip(quotes, keys, spans, strict=True):
+        start, end, probability = span
+        words = key.split()
+        if not words:
             continue
-        words, hashes = key.split(), view.hashes(start, end).tolist()
-        clues = {name: 0.5 * strength for name, strength in view.surroundings(start, end, reach=4).items()}
-        clues |= view.standing(topics, view.sentence_at(start))
+        clues = view.surroundings(start, end, reach=3, scale=0.5) | view.standing(
+            topics, view.sentence_at(start)
+        )
         clues |= {f"has {word}": 0.4 for word in words}
         clues |= {"bias": 1, "tagged": logit(probability) / 2, "tagged at best": 2 * max(chances[key])}
         clues["tagged in all"] = min(sum(chances[key]), 2)
-        clues[f"tagged rank {grade(totals.index(sum(chances[key])))}"] = 1
-        clues[f"length {grade(len(words))}"] = clues[f"ends {words[-1]}"] = 1
-        clues[f"used {grade(view.counts[hashes[0]])}"] = 0.7
-        clues[f"company {words[-1] in _COMPANY} {len(_COMPANY.intersection(words[:-1])) > 0}"] = 1
-        clues[f"balanced {quote.count('(') == quote.count(')')}"] = 1
+        clues[f"tagged rank {grade(ranks[key])}"] = clues[f"length {grade(len(words))}"] = 1
+        clues[f"ends {words[-1]}"] = clues[f"balanced {quote.count('(') == quote.count(')')}"] = 1
+        rivals = [other for other in spans if other.start < end and start < other.end and other != span]
+        clues["overlapped"] = 2 * max((other.probability for other in rivals), default=0)
+        clues["tagged hereabouts"] = min(probability + sum(other.probability for other in rivals), 1)
+        clues[f"best hereabouts {all(other.probability < probability for other in rivals)}"] = 1
         if field.value == "name":
-            terms = terms_after(view, end, min(end + _REACH, _next_name(tagged, end)))
-            acting = max((acts(view, term) for term in terms), default=-1)
-            clues[f"its term acts {grade(acting // 3) if terms else 'none'}"] = 1
-            clues[f"acts {grade(max(view.acts[hashes[0]], view.acts[hashes[-1]]) // 3)}"] = 0.7
+            clues |= _party_clues(view, span, words, spans)
         candidates.append(Candidate(quote, start, end, clues))
     return candidates
-
-
-def defined_terms(view: View, start: int, end: int) -> list[Value]:
-    """The terms that a span defines, in quotation marks or not."""
-    terms = []
-    for match in _DEFINES.finditer(view.text, start, end):
-        span = match.span(match.lastindex or 0)
-        if len(view.hashes(*span)) and words_of(term := view.document.quote(*span)):
-            terms.append(Value(term, *span))
-    return terms
-
-
-def terms_after(view: View, start: int, end: int) -> list[Value]:
-    """The terms between a name and the next that could stand for a party."""
-    return [term for term in defined_terms(view, start, end) if not _NO_PARTY.search(term.value)]
-
-
-def term_before(view: View, start: int) -> list[Value]:
-    """The label in front of a name, as in `Party A: Acme Ltd`."""
-    match = _LEADS.search(view.text, max(start - 60, 0), start)
-    return (
-        [Value(view.document.quote(*match.span(1)), *match.span(1))]
-        if match and not _NO_PARTY.search(match[1])
-        else []
-    )
-
-
-def acts(view: View, term: Value) -> int:
-    """How often a term is the subject of a promise."""
-    return max((view.acts[word] for word in view.hashes(term.start, term.end)[-1:].tolist()), default=0)
-
-
-def terms_of(view: View, mentions: Sequence[Sequence[Candidate]]) -> list[list[str]]:
-    """What the contract calls each party, given the places that name it. The usual term comes first."""
-    starts = sorted(mention.start for party in mentions for mention in party)
-    called = []
-    for party in mentions:
-        ranks: dict[str, tuple[bool, bool, bool, int]] = {}
-        for mention in party:
-            stop = next((start for start in starts if start >= mention.end), len(view.text))
-            sentence = view.sentence_at(mention.end)
-            last = view.document.sentences[min(sentence + 3, len(view.document.sentences) - 1)].end
-            after = terms_after(view, mention.end, min(stop, last, mention.end + _REACH))
-            for place, term in enumerate(term_before(view, mention.start) + after):
-                quoted = view.text[term.end : term.end + 2].lstrip(",. ")[:1] in ('"', "'")
-                ends_sentence = view.sentence_at(term.start) > sentence
-                if acts(view, term) or (not ends_sentence and term in after and (quoted or not place)):
-                    rank = (acts(view, term) > 0, quoted, not ends_sentence, -place)
-                    ranks[term.value] = max(ranks.get(term.value, rank), rank)
-        called.append(sorted(ranks, key=ranks.__getitem__, reverse=True))
-    return called
 
 
 def occurrences(view: View, phrase: str) -> list[tuple[int, int]]:
@@ -119,21 +62,63 @@ def occurrences(view: View, phrase: str) -> list[tuple[int, int]]:
     firsts = np.arange(max(len(places) - len(words) + 1, 0) if len(words) else 0)
     for step, word in enumerate(words):
         firsts = firsts[tokens.folded[places[firsts + step]] == word]
-    spans = []
-    for first in firsts.tolist():
-        start, end = int(tokens.starts[places[first]]), int(tokens.ends[places[first + len(words) - 1]])
-        # Folded tokens have lost their digits.
-        if re.findall(r"\d+", view.text[start:end]) == re.findall(r"\d+", phrase):
-            stop = _ABBREVIATION.search(view.text, max(end - 6, start), end + 1) is not None
-            closes = view.text[end : end + 1] == ")" and view.text.count("(", start, end) > view.text.count(
-                ")", start, end
+    spans = [(int(tokens.starts[places[at]]), int(tokens.ends[places[at + len(words) - 1]])) for at in firsts]
+    # Folded tokens have lost their digits.
+    digits = re.findall(r"\d+", phrase)
+    return [_closed(view, *span) for span in spans if re.findall(r"\d+", view.text[slice(*span)]) == digits]
+
+
+def _closed(view: View, start: int, end: int) -> tuple[int, int]:
+    """A span with the full stop of its `Inc.`, or the bracket that it left open."""
+    text = view.text
+    closes = text.startswith(")", end) and text.count("(", start, end) > text.count(")", start, end)
+    stop = text.startswith(".", end) and _ABBREVIATION.search(text, max(end - 6, start), end + 1) is not None
+    return start, end + (closes or stop)
+
+
+def _trimmed(view: View, field: Field, tagged: Iterable[Tagged]) -> list[Tagged]:
+    """The likeliest spans in order, less the marks and joining words at their ends."""
+    chances: dict[tuple[int, int], float] = defaultdict(float)
+    for start, end, probability in tagged:
+        if loose := _LOOSE_END.search(view.text, max(start, end - 40), end):
+            # "Party A" and "Exhibit A" end in a letter, not an article.
+            end = loose.start() + (
+                2 if view.text.startswith(" A", loose.start()) and loose[0][2:3].strip() == "" else 0
             )
-            spans.append((start, end + (stop or closes)))
-    return spans
+        if (leading := _LOOSE_START.match(view.text, start, end)) and leading.end() < end:
+            chances[_closed(view, leading.end(), end)] += probability
+    best = sorted(chances, key=chances.__getitem__, reverse=True)[: _MOST if field.multiple else _MOST // 6]
+    return sorted(Tagged(*span, min(chances[span], 1)) for span in best if chances[span] >= _LEAST)
 
 
-_ABBREVIATION = re.compile(r"(?:\b(?:inc|corp|ltd|co|jr)|\.[a-z])\.$", re.IGNORECASE)
-
-
-def _next_name(tagged: Sequence[Tagged], end: int) -> int:
-    return next((span.start for span in tagged if span.start >= end and span.probability > 0.4), end + _REACH)
+def _party_clues(view: View, span: Tagged, words: Sequence[str], spans: Sequence[Tagged]) -> Clues:
+    """A party is introduced with others, has a term that makes promises, and is named again where it signs."""
+    start, end, _ = span
+    firm = [other for other in spans if other.probability > 0.4]
+    stop = min(next((other.start for other in firm if other.start >= end), len(view.text)), end + REACH)
+    acting = [view.acts_of(term.start, term.end) for term in terms_after(view, end, stop)[:2]]
+    opening = view.document.sentences[view.sentence_at(start)].start
+    introduced = (
+        _INTRODUCES.search(view.text, max(min(opening, start - 300), start - 1500, 0), start) is not None
+    )
+    earlier = {view.text[other.start : other.start + 9].lower() for other in firm if other.end <= opening}
+    company = words[-1] in _COMPANY
+    first, stop = view.token_range(start, end)
+    places = view.places_of(first, min(stop, first + 3))
+    signs = {hash_word("by"), hash_word("signature"), hash_word("title")}
+    signed = any(
+        signs.intersection(view.tokens.folded[at + 1 : at + 16].tolist())
+        for at in places[-12:]
+        if at > first + 200
+    )
+    its_term = grade(max(acting) // 6) if acting else "none"
+    return {
+        f"its term acts {its_term}": 1,
+        f"its term acts {max(acting, default=0) > 2}, introduced {introduced}": 1,
+        f"its term acts {max(acting, default=0) > 2}, signed {signed}": 1,
+        f"acts {grade(view.acts_of(start, int(view.tokens.ends[first])) // 3)}": 0.7,
+        f"company {company} {not _COMPANY.isdisjoint(words[:-1])}": 1,
+        f"introduced {introduced}, after {min(len(earlier), 2)} names": 1,
+        f"named {grade(len(places))} times": 0.7,
+        f"signed {signed}, company {company}": 1,
+    }

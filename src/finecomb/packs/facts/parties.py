@@ -1,21 +1,23 @@
 """Who the parties of a contract are, under the words that its clauses use for them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from finecomb.packs.facts.view import WORD, View
-from finecomb.text.tokens import hash_word, tokenise_text
 from finecomb.text.values import words_of
 
 PARTIES = "parties"
+PRONOUNS = {"you": ("you", "your"), "we": ("we", "us", "our")}
 
-_NOT_A_NAME = frozenset(
-    "the each either neither both such any all and or a an this that which who it he she they party parties hereby "
-    "further also expressly is are hereto shall will to agreement section if as no".split()
+_NOT_A_NAME = (
+    "the each either neither both such any all and or an this that which who it he she they party parties hereby "
+    "further also expressly irrevocably is are hereto shall will to of agreement section if as no license licence"
 )
-_PRONOUNS = {"you": ("you", "your"), "we": ("we", "us", "our")}
-_MOST = 6
+_SKIPPED = frozenset(_NOT_A_NAME.split())
+_MOST, _LONGEST = 6, 3
 
 
 class Party(NamedTuple):
@@ -32,65 +34,73 @@ class Cast(NamedTuple):
     def usual(self, name: str) -> str:
         """The usual name of the party that goes by this one, if any does."""
         words = WORD.findall(name.lower())
-        parties = (
-            party for spelling, party in self.spellings.get("".join(words[:1]), ()) if spelling == words
-        )
-        return next((self.names[party] for party in parties), name)
+        known = self.spellings.get("".join(words[:1]), ())
+        return next((self.names[party] for spelling, party in known if spelling == words), name)
 
 
 def cast_of(view: View, named: Sequence[Party]) -> Cast:
     """The parties that were found by name, and any others that the contract shows making promises."""
-    casts: list[list[str]] = []
-    for name, terms in named:
-        short = (
-            name.split()[0].strip(",") if name.split()[0].lower() != "the" else " ".join(name.split()[1:2])
-        )
-        used = len(short) > 2 and view.acts[int(tokenise_text(short).folded[-1])] > 0
-        casts.append([*terms, *[short] * used, name])
+    parties = [[*terms, name] for name, terms in named]
     for name in _pledgers(view):
-        if not any(name.lower() == spelling.lower() for spellings in casts for spelling in spellings):
-            alike = [
-                each for each in casts if any(set(words_of(name)) <= set(words_of(other)) for other in each)
-            ]
-            if len(alike) == 1:
-                alike[0].insert(len(alike[0]) - 1, name)
-            elif not alike:
-                casts.append([name])
-    parties: dict[str, int] = {}
+        words = set(words_of(name))
+        alike = [each for each in parties if any(words <= set(words_of(other)) for other in each)]
+        if not alike:
+            parties.append([name])
+        elif len(alike) == 1:
+            alike[0].append(name)
+    owners: dict[str, int] = {}
     names: list[str] = []
-    for spellings in casts[:_MOST]:
-        fresh = [spelling for spelling in spellings if spelling.lower() not in parties]
+    for spellings in sorted(
+        parties, key=lambda spellings: len(spellings) == 1 and spellings[0] in dict(named)
+    )[:_MOST]:
+        fresh = [spelling for spelling in spellings if spelling.lower() not in owners]
         for spelling in fresh:
-            parties |= dict.fromkeys(_PRONOUNS.get(spelling.lower(), (spelling.lower(),)), len(names))
+            owners |= dict.fromkeys(PRONOUNS.get(spelling.lower(), (spelling.lower(),)), len(names))
         names += fresh[:1]
-    index: dict[str, list[tuple[list[str], int]]] = {}
-    for spelling in sorted(parties, key=len, reverse=True):
-        words = WORD.findall(spelling.replace("’", "'"))
-        index.setdefault(words[0], []).append((words, parties[spelling]))
-    return Cast(names, index)
+    index = defaultdict(list)
+    for spelling in sorted(owners, key=len, reverse=True):
+        pieces = WORD.findall(spelling.replace("’", "'"))
+        index[pieces[0]].append((pieces, owners[spelling]))
+    return Cast(names, dict(index))
 
 
 def _pledgers(view: View) -> list[str]:
-    """The capitalised subjects of `agrees`, `warrants` and the like, commonest first."""
-    counts: Counter[str] = Counter()
-    spellings: dict[str, str] = {}
-    starts, ends = view.tokens.starts, view.tokens.ends
-    pronouns = [hash_word(pronoun) for pronoun in _PRONOUNS]
-    for last in view.pledgers[:80].tolist():
-        first = last + 1
-        while first > max(last - 3, 0) and view.capitals[first - 1]:
-            word = view.text[starts[first - 1] : ends[first - 1]]
-            lettered = first == last and ends[last] - starts[last] == 1 and word.lower() == "party"
-            if word.lower() in _NOT_A_NAME and not lettered and word != "A":
-                break
-            first -= 1
-        if view.tokens.folded[last] in pronouns:
-            first = last
-        if first <= last and ends[last] - starts[first] > 1:
-            name = view.document.quote(int(starts[first]), int(ends[last]))
-            counts[spellings.setdefault(name.lower(), name)] += 1
-    return [name for name, count in counts.most_common(4) if count > 1 or view.acts[_last_word(name)] > 4]
+    """The capitalised subjects of `agrees`, `warrants` and the like, the most active first."""
+    tokens, names = view.tokens, []
+    pledges = Counter(tokens.folded[view.pledgers].tolist())
+    for word in sorted(pledges, key=lambda word: -view.acts[word])[:12]:
+        # A heading such as "License Grants" looks like a pledge, but a party also "shall".
+        if view.acts[word] < 5 or view.acts[word] == 3 * pledges[word] < 9:
+            continue
+        places = view.subjects[tokens.folded[view.subjects] == word]
+        last = int(places[np.argmax(view.capitals[places])])
+        written = view.text[tokens.starts[last] : tokens.ends[last]]
+        if written.lower() in PRONOUNS:
+            names.append(written.lower())
+        elif view.capitals[places].mean() > 0.6 and written.lower() not in _SKIPPED:
+            names.append(_whole_name(view, places.tolist()))
+    return [name for name in names if len(name) > 1][:4]
 
 
-def _last_word(name: str) -> int:
-    return int(tokenise_text(name).folded[-1])
+def _whole_name(view: View, places: list[int]) -> str:
+    """A subject's last word, with the capitalised words that nearly always come before it."""
+    tokens, length, everywhere = view.tokens, 1, len(places)
+    while length < _LONGEST and places[0] >= length:
+        before = tokens.folded[np.array(places) - length].tolist()
+        usual = max(before, key=Counter(before).__getitem__)
+        kept = [
+            at
+            for at, word in zip(places, before, strict=True)
+            if word == usual and view.capitals[at - length]
+        ]
+        if len(kept) < max(0.7 * everywhere, 2):
+            break
+        word = view.text[tokens.starts[kept[0] - length] : tokens.ends[kept[0] - length]].lower()
+        lettered = word == "party" and tokens.ends[kept[0]] - tokens.starts[kept[0]] == 1
+        if word in _SKIPPED and not lettered:
+            break
+        places, length = kept, length + 1
+    names = Counter(
+        view.document.quote(int(tokens.starts[at - length + 1]), int(tokens.ends[at])) for at in places
+    )
+    return names.most_common(1)[0][0]

@@ -8,11 +8,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from finecomb.packs.facts.parties import Cast
+from finecomb.packs.facts.parties import PRONOUNS, Cast
 from finecomb.packs.facts.view import WORD, View
 
 ANY = "&"
 
+_PRONOUNS = {form for forms in PRONOUNS.values() for form in forms}
+_SPELLED = {"&": "and", "%": "percent"}
+_ITEM = re.compile(r"(?:\(\w{1,4}\)|\w{1,2}[.)]|[\d.]{3,9}|[•·-])\s+|(?=[a-z])")
+_LONGEST_LIST = 20
 _OTHER = re.compile(
     r"\b(?:the|each|any|all) (?:other|non - \w+)(?: part(?:y|ies)\b(?: hereto)?|(?= [,.;(']| which))"
 )
@@ -61,12 +65,17 @@ _UNDERGOES = re.compile(
     r"(?:undergo|experienc|acquired|merge|sell|sold|consolidat|change (?:of|in)|controlled|subject (?:to|of) a"
     r"|ceases|enters into|effects|consummates|suffers)"
 )
-_EXCLUSIVE = re.compile(r"(?<!non - )(?<!non )\b(?:exclusive|exclusivity|sole)\b(?! discretion)")
-_ONLY = re.compile(r"\b(?:exclusively|solely|only|requirements|all of its)\b")
+_EXCLUSIVE = re.compile(
+    r"(?<!non - )(?<!non )\b(?:exclusive|exclusivity|sole)\b(?! (?:and \w+ )?(?:discretion|remed|jurisd|venue|property|owner|of\b|cost|expense|respons|option to terminate))"
+)
+_ONLY = re.compile(r"\b(?:exclusively|solely|only|requirements|all of its|dedicates?)\b")
 _RIVALS = re.compile(
     r"compet|third part|\bother (?:than|person|entit|compan|part|product)|another|similar|directly or indirectly|anyone"
 )
 _GRANTEE = re.compile(rf"\b(?:grants?|granted|appoints?|appointed) (?:to |unto )?{_GROUP}")
+_RIGHT = re.compile(
+    rf"{_GROUP} ' s? ?(?:rights?|licen[sc]e|appointment)\b[^1-6&;]{{0,140}} (?:be|is) exclusive"
+)
 _APPOINTER = re.compile(rf"{_GROUP} ' s? ?(?:sole and )?exclusive")
 
 
@@ -80,25 +89,44 @@ class Role(NamedTuple):
 
 
 def rewrite(view: View, cast: Cast, sentence: int) -> str:
-    """A sentence's words in lower case, with the parties as symbols."""
-    written = WORD.findall(view.text, *view.span(sentence))
-    lowered, words, index = [word.lower() for word in written], [], 0
-    while index < len(written):
-        word, length = lowered[index], 1
+    """A sentence's words in lower case, with the parties as symbols. A list's item gets its lead-in."""
+    if sentence not in view.rewritten:
+        written = [word for span in _with_lead_in(view, sentence) for word in WORD.findall(view.text, *span)]
+        text = _OTHER.sub("%", " ".join(_symbols(written, cast)).replace("- - ", ""))
+        view.rewritten[sentence] = _GENERIC.sub(lambda match: "neither &" if match[1] else "&", text)
+    return view.rewritten[sentence]
+
+
+def _with_lead_in(view: View, sentence: int) -> list[tuple[int, int]]:
+    """The item `(c) sell a rival's goods;` names no party, but `Distributor shall not:` does."""
+    item = _ITEM.match(view.text, *view.span(sentence))
+    for row in range(sentence - 1, max(sentence - _LONGEST_LIST, -1), -1) if item else ():
+        start, end = view.document.sentences[row]
+        if view.text[end - 1] in ":—" or view.text.endswith(":-", 0, end):
+            return [(max(start, end - 400), end - 1), (item.end() if item else 0, view.span(sentence)[1])]
+        if not _ITEM.match(view.text, start, end):
+            break
+    return [view.span(sentence)]
+
+
+def _symbols(written: list[str], cast: Cast) -> Iterator[str]:
+    lowered, reached = [word.lower() for word in written], 0
+    for index, word in enumerate(lowered):
+        if index < reached:
+            continue
         # "the Company" is a party, and "any company" is not.
-        if word in cast.spellings and (written[index] != word or word in ("you", "your", "we", "us", "our")):
+        if word in cast.spellings and (written[index] != word or word in _PRONOUNS or _is_brand(cast, word)):
             for spelling, party in cast.spellings[word]:
                 if lowered[index : index + len(spelling)] == spelling:
-                    words.append(f"{party + 1} ' s" if word in ("your", "our") else str(party + 1))
-                    word, length = "", len(spelling)
+                    yield f"{party + 1} ' s" if word in ("your", "our") else str(party + 1)
+                    reached = index + len(spelling)
                     break
-        if word:
-            words.append(
-                "0" if word[0].isdigit() else "and" if word == "&" else "percent" if word == "%" else word
-            )
-        index += length
-    text = _OTHER.sub("%", " ".join(words))
-    return _GENERIC.sub(lambda match: "neither &" if match[1] else "&", text)
+        if index >= reached:
+            yield "0" if word[0].isdigit() else _SPELLED.get(word, word)
+
+
+def _is_brand(cast: Cast, word: str) -> bool:
+    return any(name.startswith(word) for name in cast.names)
 
 
 def roles_in(text: str) -> Iterator[Role]:
@@ -196,16 +224,23 @@ def _assignment(text: str, clauses: list[_Clause]) -> Iterator[Role]:
 def _restraint(text: str, clauses: list[_Clause]) -> Iterator[Role]:
     for who, negated, scope, _ in clauses:
         exclusive = _EXCLUSIVE.search(scope)
-        if negated:
-            yield Role("restraint", "rivals" if _RIVALS.search(scope) else "forbidden", who)
+        if negated and not scope.startswith(("does", "is", "are", "shall not be")):
+            rule = "competes" if "compet" in scope else "rivals" if _RIVALS.search(scope) else "forbidden"
+            yield Role("restraint" if rule != "forbidden" else "restraint hint", rule, who)
+        elif negated:
+            if re.search("prohibited|permitted|entitled|allowed|engaged|involved", scope[:30]):
+                yield Role("restraint", "rivals", who)
         elif exclusive and re.search(r"grant|appoint|designat|engage|licenses", scope[: exclusive.start()]):
             passive = re.match(r"(?:is|are|has been|shall be) (?:hereby )?(?:granted|appointed)", scope)
             yield Role("restraint", "grants", who, others=passive is not None)
         elif exclusive and re.match(r"(?:\w+ ){0,2}(?:be|have|has|is|act|serve|retains?|become)\b", scope):
             yield Role("restraint", "holds", who, others=True)
+        elif "prohibited" in scope[:30]:
+            yield Role("restraint", "rivals", who)
         elif _ONLY.search(scope) or exclusive:
             yield Role("restraint", "only", who)
     if _EXCLUSIVE.search(text):
+        yield from (Role("restraint", "right", match["who"], True) for match in _RIGHT.finditer(text))
         yield from (
             Role("restraint hint", "grantee", match["who"], True) for match in _GRANTEE.finditer(text)
         )

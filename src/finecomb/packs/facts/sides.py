@@ -64,7 +64,7 @@ def _evidence(view: View, cast: Cast, field: Field) -> list[tuple[int, float, st
     if topics:
         possible = min(view.scores.possible[view.scores.topics.index(topic)] for topic in topics)
         top = min(float(confidence.max(initial=0)), 0.7)
-        rows = [row for row in rows if top >= possible / 4 and confidence[row] > top / 10]
+        rows = [row for row in rows if top >= possible / 4 and confidence[row] > top / 25]
         weights = {row: min(float(confidence[row]) / top, 1) for row in rows}
     if _FAMILIES.get(field.id) == "successor":
         # The exception often follows the restriction, and is not highlighted with it.
@@ -103,6 +103,7 @@ def _options(view: View, cast: Cast, field: Field) -> list[Candidate]:
                 for name in (role.family, f"{role.family} {role.rule}"):
                     if not family or role.family.startswith(family):
                         _raise(marks[symbol], name, weight)
+                        _raise(marks[symbol], f"any {name}", 0.6 * weight**0.25)
                     else:
                         _raise(contexts[symbol], name, weight)
                 if role.family == family:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from finecomb.field import Field
 from finecomb.packs.facts.chooser import Chooser, Contest, train_chooser
-from finecomb.packs.facts.names import acts, defined_terms, term_before
+from finecomb.packs.facts.terms import defined_terms, term_before
 from finecomb.packs.facts.tagging import sentences_to_tag
 from finecomb.packs.facts.view import Candidate, View, grade, logit
 from finecomb.packs.passages import MOST_CANDIDATES
@@ -97,7 +97,7 @@ def _terms(view: View, field: Field, names: Sequence[Candidate]) -> Iterator[Can
             term for name in names if start <= name.start < end for term in term_before(view, name.start)
         ]
         terms = [
-            term for term in defined_terms(view, start, end) if term.value.lower() not in ("party", "parties")
+            term for term in defined_terms(view, sentence) if term.value.lower() not in ("party", "parties")
         ]
         for term in terms + leading:
             name = max(
@@ -112,8 +112,8 @@ def _terms(view: View, field: Field, names: Sequence[Candidate]) -> Iterator[Can
                 f"length {grade(len(words))}": 1,
                 f"leads {term in leading}": 1,
             }
-            clues[f"acts {grade(acts(view, term) // 2)}"] = 1
-            clues["acts"] = min(acts(view, term), 12) / 6
+            clues[f"acts {grade(view.acts_of(term.start, term.end) // 2)}"] = 1
+            clues["acts"] = min(view.acts_of(term.start, term.end), 12) / 6
             if name:
                 clues[f"after a name by {grade((term.start - name.end) // 40)}"] = 1
                 clues[f"number {min(between, 3)} for the name"] = 1

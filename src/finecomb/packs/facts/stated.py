@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from finecomb.field import Field
+from finecomb.packs.facts.chooser import Clues
 from finecomb.packs.facts.view import Candidate, View, grade
 from finecomb.text.values import PERPETUAL, REDACTED, Value
 from finecomb.text.values.jurisdictions import REGIONS
@@ -17,9 +18,14 @@ _RELATED = (
     ("expiration-date", "renewal-term", "notice-period-to-terminate-renewal"),
 )
 _OPEN_ENDED = re.compile(
-    r"perpetu\w+|indefinite\w*|evergreen|unlimited|(?:until|unless)\s(?:[^\s.;]+\s+){0,7}?(?:terminat|cancel)\w+"
-    r"|(?:so|as)\s+long\s+as",
+    r"\b(?=[pieusa])(?:perpetu\w+|indefinite\w*|evergreen|unlimited|(?:so|as)\s+long\s+as"
+    r"|(?:until|unless(?!\s+(?:\w+\s+){0,4}(?:earl|sooner|otherwise)))\s+(?:[^\s.;]+\s+){0,7}?"
+    r"(?:(?:terminat|cancel)\w+\b(?!\s+(?:earl|sooner))|either\s+party))",
     re.IGNORECASE,
+)
+# What has already been said in the sentence tells a first term from a renewal, and both from a notice period.
+_STAGES = re.compile(
+    r"renew|exten[ds]|successive|additional|thereafter|unless|notice|notif|initial|surviv|until"
 )
 
 
@@ -46,6 +52,9 @@ def stated_candidates(view: View, field: Field, *, open_ended: bool) -> list[Can
             clues[f"stated {grade(counts[value.value])} times"] = clues[
                 f"number {grade(len(candidates))}"
             ] = 1
+            clues |= stage_clues(view, sentence, value)
+            if field.value == "date":
+                clues[f"latest here {value.value == max(other.value for other in values)}"] = 1
             if field.value == "duration" or value.value == PERPETUAL:
                 words = view.words(value.start, value.end)
                 clues |= {f"says {word}": 0.7 for word in (words[0], words[-1])}
@@ -58,6 +67,12 @@ def stated_candidates(view: View, field: Field, *, open_ended: bool) -> list[Can
     return candidates
 
 
+def stage_clues(view: View, sentence: int, value: Value) -> Clues:
+    start = max(view.document.sentences[sentence].start, value.start - 400)
+    stages = _STAGES.findall(view.text[start : value.start].lower())
+    return {f"past {stage}": 0.6 for stage in stages} | {f"just past {''.join(stages[-1:])}": 1}
+
+
 def _sentences(view: View, field: Field) -> list[int]:
     topics = view.topics_of(field)
     chosen = view.best(topics, _SENTENCES)
@@ -65,6 +80,8 @@ def _sentences(view: View, field: Field) -> list[int]:
         # A clause often points back to "the date first written", and a signature's date has few words near it.
         dated = view.holding(("2000", "/"))
         chosen += view.best(START_FACTS, _SENTENCES + 2, among=dated) + dated[:4].tolist()
+    elif topics and field.id in _RELATED[1]:
+        chosen += view.best(_RELATED[1], 3)
     return sorted(set(chosen))
 
 

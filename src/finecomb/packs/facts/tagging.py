@@ -24,7 +24,7 @@ _TITLE_WORDS = "agreement contract amendment lease license licence addendum plan
 _OUTSIDE, _FIRST, _INSIDE = range(3)
 _LABELS = 3
 _OPENING_TOKENS, _SENTENCE_TOKENS, _SENTENCES, _BATCH = 260, 450, 5, 200
-_LONGEST, _FAINT, _BITS = 40, 0.02, 26
+_LONGEST, _FAINT, _BITS = 40, 0.015, 26
 _SHARPNESS, _PASSES = 3.0, 12
 
 _WORD, _SHAPE, _FORM, _COUNT, _NEST, _PLACE, _AHEAD, _BEHIND, _CUE = range(9)

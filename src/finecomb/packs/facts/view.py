@@ -43,6 +43,8 @@ class View:
         self.text = scores.document.text
         for typeset, plain in _PLAIN.items():
             self.text = self.text.replace(typeset, plain)
+        self.terms: dict[int, list[Value]] = {}
+        self.rewritten: dict[int, str] = {}
         self._values: dict[tuple[ValueType, int], list[Value]] = {}
         self._confidence: dict[tuple[str, ...], Floats] = {}
 
@@ -74,8 +76,11 @@ class View:
         return min(self.document.sentences_in(offset, offset + 1).start, len(self.document.sentences) - 1)
 
     def values(self, kind: ValueType, sentence: int) -> list[Value]:
+        """The values that end in a sentence. One may start in the last, if `Sept.` was taken for its end."""
         if (kind, sentence) not in self._values:
-            self._values[kind, sentence] = FINDERS[kind](self.text, *self.document.sentences[sentence])
+            start, end = self.document.sentences[sentence]
+            found = FINDERS[kind](self.text, max(start - 40, 0) if kind == "date" else start, end)
+            self._values[kind, sentence] = [value for value in found if value.end > start]
         return self._values[kind, sentence]
 
     def holding(self, words: Iterable[str]) -> Ints:
@@ -88,10 +93,23 @@ class View:
         found = WORD.findall(self.text[max(start, 0) : end].lower())
         return ["0" if word.isdigit() else word[0] if word[0] == "_" else word for word in found]
 
-    def hashes(self, start: int, end: int) -> Hashes:
-        """The folded tokens that start in a span."""
-        first, stop = np.searchsorted(self.tokens.starts, (start, end))
-        return self.tokens.folded[first:stop]
+    def token_range(self, start: int, end: int) -> tuple[int, int]:
+        """The first token that starts in a span, and the one after the last."""
+        first, stop = self.tokens.starts.searchsorted(np.array((start, end), np.int32)).tolist()
+        return first, stop
+
+    def places_of(self, first: int, stop: int) -> list[int]:
+        """Everywhere that a run of tokens starts again, itself included."""
+        folded = self.tokens.folded
+        places = np.flatnonzero(folded[: len(folded) - (stop - first) + 1] == folded[first])
+        for step in range(1, stop - first):
+            places = places[folded[places + step] == folded[first + step]]
+        return list(places.tolist())
+
+    def acts_of(self, start: int, end: int) -> int:
+        """How often a span's last word is the subject of a promise."""
+        first, stop = self.token_range(start, end)
+        return self.acts[int(self.tokens.folded[stop - 1])] if stop > first else 0
 
     @cached_property
     def counts(self) -> Counter[int]:
@@ -109,10 +127,16 @@ class View:
         return np.flatnonzero(among(self.tokens.folded[1:], _PLEDGES.split())).astype(np.int32)
 
     @cached_property
+    def subjects(self) -> Ints:
+        """The pledgers, and the tokens before `shall`, `will` or `may`."""
+        modal = np.flatnonzero(among(self.tokens.folded[1:], ("shall", "will", "may")))
+        return np.union1d(modal, self.pledgers).astype(np.int32)
+
+    @cached_property
     def acts(self) -> Counter[int]:
-        """How often each folded token is the subject of a promise. A pledge counts for more than a `shall`."""
-        subjects = self.tokens.folded[:-1][among(self.tokens.folded[1:], ("shall", "will", "may"))]
-        return Counter(subjects.tolist() + 3 * self.tokens.folded[self.pledgers].tolist())
+        """How often each folded token is the subject of a promise. A pledge counts as three."""
+        folded = self.tokens.folded
+        return Counter(folded[self.subjects].tolist() + 2 * folded[self.pledgers].tolist())
 
     def standing(self, topics: tuple[str, ...], sentence: int, name: str = "topic") -> Clues:
         """What the topics' scores say about a sentence."""
@@ -121,17 +145,16 @@ class View:
         rank = int(np.count_nonzero(confidence > own))
         return {name: logit(own) / 2, f"{name} share": own, f"{name} rank {grade(rank)}": 1}
 
-    def surroundings(self, start: int, end: int, *, reach: int = 8) -> Clues:
+    def surroundings(self, start: int, end: int, *, reach: int = 8, scale: float = 1) -> Clues:
         """The words on each side of a span, the nearest of them in order, and where it lies."""
         first, last = self.document.sentences[self.sentence_at(start)]
-        before = [*self.words(max(first, start - 12 * reach), start)[::-1], "^", "^", "^"]
-        after = [*self.words(end, min(last, end + 12 * reach)), "$", "$", "$"]
-        clues = {f"before {word}": 0.6 for word in before[:reach]} | {
-            f"after {word}": 0.5 for word in after[:reach]
-        }
+        before = [*self.words(max(first, start - 9 * reach - 9), start)[::-1], "^", "^", "^"]
+        after = [*self.words(end, min(last, end + 9 * reach + 9)), "$", "$", "$"]
+        clues = {f"before {word}": 0.6 * scale for word in before[:reach]}
+        clues |= {f"after {word}": 0.5 * scale for word in after[:reach]}
         for count in (1, 2, 3):
-            clues[f"< {' '.join(before[:count])}"] = clues[f"> {' '.join(after[:count])}"] = 1
-        clues[f"offset {grade(start // 200)}"] = clues[f"tenth {10 * start // len(self.text)}"] = 1
+            clues[f"< {' '.join(before[:count])}"] = clues[f"> {' '.join(after[:count])}"] = scale
+        clues[f"offset {grade(start // 200)}"] = clues[f"tenth {10 * start // len(self.text)}"] = scale
         return clues
 
     def gist(self, sentence: int) -> Clues:

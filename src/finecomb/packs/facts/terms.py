@@ -1,0 +1,97 @@
+"""The terms by which a contract calls its parties, such as `Licensee`."""
+
+import re
+from collections.abc import Sequence
+
+from finecomb.packs.facts.view import Candidate, View
+from finecomb.text.values import Value, words_of
+
+_TERM = r"[A-Z][\w&.'/-]{0,30}(?:\s[A-Z0-9&][\w&.'/-]{0,30}){0,3}"
+_DEFINES = re.compile(
+    r"""(?=["'(,rhRH])(?:(?<![^\s(\[,])"""
+    r"""(?:"\s?(?:the\s)?([^"()\s][^"()]{0,48}?)[\s,.]{0,2}(?:"|'?(?=\)))|'{1,2}([A-Z][^"'()]{0,40}?)[,.]?['"])"""
+    rf"|\((?i:here\w+\s+)?(?i:(?:referred\s+to\s+as|called)\s+)?(?i:the\s+)?({_TERM})\)"
+    r"|(?:,\s+as|(?i:referred\s+to\s+(?:herein\s+)?as|here\w+\s+called|hereinafter))\s+(?i:the\s+)?"
+    rf"({_TERM})(?<![.]))"
+)
+_LEADS = re.compile(r"(Party\s[A-Z]\b|\b[A-Z]\w+)\s?(?:\([^()]{0,30}\))?\s?[:：]\s*$")
+_NO_PARTY = re.compile(
+    r"\b(?:agreement|contract|amendment|date|parties|party(?!\s[a-z0-9]\b)|term|act|lease|plan|products?|premises"
+    r"|between|and$|among|to$|from$|by$|name|re$|attention|attn|address|follows)\b",
+    re.IGNORECASE,
+)
+_SAME_BREATH = re.compile(r"""[\s"',.]*(?:(?:and/or|or|and)\s+)?(?:as\s+)?(?:the\s+)?["']*""")
+REACH = 450
+"""How far a term may stand from its name, past a company's form and address."""
+
+
+def defined_terms(view: View, sentence: int) -> list[Value]:
+    """The terms that a sentence defines, in quotation marks or not."""
+    if sentence not in view.terms:
+        spans = [
+            match.span(match.lastindex or 0) for match in _DEFINES.finditer(view.text, *view.span(sentence))
+        ]
+        terms = [Value(view.document.quote(*span), *span) for span in spans]
+        view.terms[sentence] = [term for term in terms if words_of(term.value)]
+    return view.terms[sentence]
+
+
+def terms_after(view: View, start: int, end: int) -> list[Value]:
+    """The terms between a name and the next that could stand for a party."""
+    terms = [term for row in view.document.sentences_in(start, end) for term in defined_terms(view, row)]
+    return [term for term in terms if start <= term.start < end and not _NO_PARTY.search(term.value)]
+
+
+def term_before(view: View, start: int) -> list[Value]:
+    """The label in front of a name, as in `Party A: Acme Ltd`."""
+    match = _LEADS.search(view.text, max(start - 60, 0), start)
+    if match is None or _NO_PARTY.search(match[1]):
+        return []
+    return [Value(view.document.quote(*match.span(1)), *match.span(1))]
+
+
+def terms_of(view: View, parties: Sequence[Sequence[Candidate]]) -> list[list[str]]:
+    """What the contract calls each party, given the places that name it, best first.
+
+    The usual term comes first, and no term serves two parties.
+    """
+    starts = sorted(mention.start for mentions in parties for mention in mentions)
+    offers = []
+    for party, mentions in enumerate(parties):
+        for place, mention in enumerate(mentions):
+            stop = min(next((at for at in starts if at >= mention.end), len(view.text)), mention.end + REACH)
+            for rank, group in _groups(view, mention, stop):
+                offers.append(((*rank, -place), party, group))
+    called: list[list[str]] = [[] for _ in parties]
+    for _, party, group in sorted(offers, reverse=True):
+        taken = {term.casefold() for terms in called for term in terms}
+        if not called[party]:
+            ranked = sorted(group, key=lambda term: -view.acts_of(term.start, term.end))
+            called[party] = [term.value for term in ranked if term.value.casefold() not in taken]
+    return called
+
+
+def _groups(view: View, name: Candidate, stop: int) -> list[tuple[tuple[int, ...], list[Value]]]:
+    """The sets of terms that may belong to a name, as in `("Acme" or "Seller")`, each with a rank."""
+    groups: list[list[Value]] = []
+    for term in terms_after(view, name.end, stop):
+        if groups and _SAME_BREATH.fullmatch(view.text, groups[-1][-1].end, term.start):
+            groups[-1].append(term)
+        else:
+            groups.append([term])
+    ranked: list[tuple[tuple[int, ...], list[Value]]] = []
+    own = set(words_of(name.value))
+    for place, group in enumerate(groups):
+        acting = any(view.acts_of(term.start, term.end) for term in group)
+        shortens = any(own.issuperset(words_of(term.value)) for term in group)
+        quoted = view.text[group[0].start - 1] in "\"' "
+        if acting or (quoted and view.sentence_at(group[0].start) == view.sentence_at(name.start)):
+            ranked.append(((acting, shortens, 1, -place, (name.end - group[0].start) // 250), group))
+    for term in term_before(view, name.start):
+        if view.acts_of(term.start, term.end):
+            ranked.append(((1, 0, 2, 0, 0), [term]))
+    # With no term defined, a contract often goes by the name's first word.
+    first = re.match(r"(?i:the\s+)?([\w&.-]{3,}?)[,.]?(?:\s|$)", view.text[name.start : name.end])
+    if first and view.acts_of(start := name.start + first.start(1), end := name.start + first.end(1)) > 1:
+        ranked.append(((1, 0, 0, 0, 0), [Value(first[1], start, end)]))
+    return ranked
