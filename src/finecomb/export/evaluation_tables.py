@@ -102,7 +102,7 @@ def card_tables(card: Card, fields: Iterable[Field]) -> list[Table]:
     """Each field's figures, the weak ones included."""
     titles = {field.key: field.title for field in fields}
     bar = f"The bar for use is {BAR_PRECISION:.0%} precision and {BAR_RECALL:.0%} recall."
-    tables = []
+    tables: list[Table] = []
     for field_type, last, note in (
         ("topic", "Or possible", "Or possible: of the contracts that have it, the share found or possible."),
         ("question", "Accuracy", "Precision, recall and F1 average the choices."),

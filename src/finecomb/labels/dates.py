@@ -1,14 +1,23 @@
 """Dates typed as numbers in a sheet, where `03/04/2019` can mean March or April."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from finecomb.labels.sheets import Row
 
 _NUMERIC = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(\d\d|\d{4})")
 
 
-def month_first(rows: Sequence[Row], report: Callable[[str], None]) -> list[Row]:
+def settle_dates(rows: Sequence[Row], dates: Container[str], report: Callable[[str], None]) -> list[Row]:
+    """The rows, with no doubt left in those of the fields `dates`."""
+    sheets = groupby((row for row in rows if row.field in dates), key=attrgetter("sheet"))
+    settled = [row for _, dated in sheets for row in _month_first(list(dated), report)]
+    return [row for row in rows if row.field not in dates] + settled
+
+
+def _month_first(rows: Sequence[Row], report: Callable[[str], None]) -> list[Row]:
     """One sheet's dates, each read in the order that the others prove. One still in doubt is dropped."""
     matches = [_NUMERIC.fullmatch(row.answer) for row in rows]
     day_leads = any(int(match[1]) > 12 for match in matches if match)

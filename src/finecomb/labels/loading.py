@@ -3,15 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from operator import attrgetter
 from os import PathLike
 from pathlib import Path
 
 from finecomb.errors import FinecombError
 from finecomb.field import Field
 from finecomb.labels.cells import excerpt, read_cell, read_choices, sheet_fields, with_ids
-from finecomb.labels.dates import month_first
+from finecomb.labels.dates import settle_dates
 from finecomb.labels.fields import read_fields
 from finecomb.labels.inference import EXCERPT, complete_fields, named_fields
 from finecomb.labels.quotes import QuoteFinder
@@ -80,11 +78,9 @@ def _apply_rows(sources: Sources, declared: Sequence[Field], progress: Progress)
     known = [*named_fields(labels for _, labels in shelf.examples()), *sources.fields]
     rows = with_ids(sources.rows, [*known, *declared])
     fields = sheet_fields(rows, declared, known, documents=lambda name: bool(shelf.find(name)))
-    dates = {field_id for field_id, labelled in fields.items() if labelled[0].value == "date"}
-    dated = [row for row in rows if row.field in dates]
-    rows = [row for row in rows if row.field not in dates]
-    for _, group in groupby(dated, key=attrgetter("sheet")):
-        rows += month_first(list(group), shelf.report)
+    rows = settle_dates(
+        rows, {key for key, named in fields.items() if named[0].value == "date"}, shelf.report
+    )
     # However a sheet spells a document's name, its rows for one field are read together.
     documents: dict[tuple[Entry, ...] | str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:

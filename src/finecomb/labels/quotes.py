@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from finecomb.document import Document, Span
 
@@ -116,7 +117,7 @@ class QuoteFinder:
         return squeeze(self.document.text)
 
     @cached_property
-    def _offsets(self) -> "np.typing.NDArray[np.intp]":
+    def _offsets(self) -> NDArray[np.intp]:
         """Where each of the letters lies in the text."""
         codes = np.frombuffer(self.document.text.encode("utf-32-le", "surrogatepass"), np.uint32)
         distinct, places = np.unique(codes, return_inverse=True)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from finecomb.measures.topics import joined, overlapping
 from finecomb.record import Example, Passage, Record
@@ -54,8 +55,7 @@ def match_candidates(
             matched = [
                 index
                 for index, theirs in enumerate(words)
-                if 2 * len(own & theirs) >= len(own | theirs)
-                or (topic == "parties" and quotes[index] in candidate)
+                if _alike(own, theirs) or (topic == "parties" and quotes[index] in candidate)
             ]
             for index in matched:
                 best[index] = max(best[index], confidence)
@@ -84,17 +84,21 @@ def cuad_curve(examples: Sequence[Example], results: Sequence[Record], topics: I
 def calibration_error(
     examples: Sequence[Example], results: Sequence[Record], topics: Iterable[str], *, floor: float = 0.1
 ) -> float | None:
-    """The mean gap between confidence and the share that overlap a label, over ten equal bins.
+    """The mean gap between confidence and the share of candidates that are right, over ten equal bins.
 
-    Only candidates above `floor` count. With none, there is no figure.
+    One is right if it overlaps a label or has its words, since a name or a date may be labelled at another
+    of its occurrences. Only candidates above `floor` count. With none, there is no figure.
     """
     confidences, right = [], []
     for _, text, labels, candidates in _reviewed(examples, results, topics):
         spans = joined(text, labels)
+        labelled = [_words(text[label.start : label.end]) for label in labels]
         for candidate in candidates:
             if candidate.confidence > floor:
                 confidences.append(candidate.confidence)
-                right.append(bool(overlapping(spans, candidate.start, candidate.end)))
+                own = _words(text[candidate.start : candidate.end])
+                overlaps = bool(overlapping(spans, candidate.start, candidate.end))
+                right.append(overlaps or any(_alike(own, theirs) for theirs in labelled))
     if not confidences:
         return None
     confidence = np.array(confidences)
@@ -118,5 +122,9 @@ def _words(text: str) -> set[str]:
     return set(text.lower().translate(_CUAD_PUNCTUATION).split())
 
 
-def _above_thresholds(confidences: list[float]) -> "np.typing.NDArray[np.intp]":
+def _alike(first: set[str], second: set[str]) -> bool:
+    return 2 * len(first & second) >= len(first | second)
+
+
+def _above_thresholds(confidences: list[float]) -> NDArray[np.intp]:
     return len(confidences) - np.searchsorted(np.sort(confidences), THRESHOLDS, side="right")

@@ -59,9 +59,9 @@ def text_hash(text: str) -> str:
 
 
 def reviewed(field: Field, labels: Record) -> bool:
-    return (
-        field.id in {"topic": labels.passages, "question": labels.answers, "fact": labels.facts}[field.type]
-    )
+    if field.type == "question":
+        return field.id in labels.answers
+    return field.id in (labels.passages if field.type == "topic" else labels.facts)
 
 
 def present(field: Field, labels: Record) -> bool:

@@ -61,7 +61,11 @@ def train_pack(
     if topics is None:
         tokens = [tokenise(document) for document, _ in examples]
         ids = [field.id for field in learned if field.type == "topic"]
-        topics = train_topics(examples, tokens, ids, method=method, jobs=jobs, seed=seed, folds=numbers)
+        # The papers' methods need folds only for the card, or for answers and facts to learn from.
+        inner = (
+            numbers if measured or method == "default" or len(ids) < len(learned) else np.zeros_like(numbers)
+        )
+        topics = train_topics(examples, tokens, ids, method=method, jobs=jobs, seed=seed, folds=inner)
     model, scores = topics
     labels = [each for _, each in examples]
     progress("Learning answers and facts", 1, steps)
