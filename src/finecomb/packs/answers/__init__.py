@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from finecomb.field import Field
-from finecomb.packs.answers import paper
+from finecomb.packs.answers import default, paper
 from finecomb.packs.answers.evidence import silence
+from finecomb.packs.answers.excerpt import Reader
 from finecomb.packs.scores import Scores
 from finecomb.record import Answer, Record
 
@@ -14,13 +15,14 @@ __all__ = ["AnswerModel", "train_answers"]
 
 
 class AnswerModel(Struct, frozen=True):
-    questions: tuple[paper.PaperQuestion, ...] = ()
+    questions: tuple[default.DefaultQuestion | paper.PaperQuestion, ...] = ()
     unlearned: tuple[Field, ...] = ()
     """Questions for which no label had evidence to learn from."""
 
     def answer(self, scores: Scores) -> dict[str, Answer]:
         """An answer to every question, by its id."""
-        answers = {model.question.id: model.answer(scores) for model in self.questions}
+        reader = Reader(scores)
+        answers = {model.question.id: model.answer(reader) for model in self.questions}
         return answers | {question.id: silence(question) for question in self.unlearned}
 
 
@@ -36,11 +38,12 @@ def train_answers(
 
     Any `method` but `default` is one of the 2018 paper's, and goes with the 2019 paper's way to answer.
     """
+    train = default.train_question if method == "default" else paper.train_question
+    readers = [Reader(scored) for scored in scores]
     models, unlearned = [], []
     for question in questions:
-        labelled = [pair for pair in zip(labels, scores, strict=True) if question.id in pair[0].answers]
-        answers = [record.answers[question.id] for record, _ in labelled]
-        model = paper.train_question(question, answers, [scored for _, scored in labelled], seed=seed)
+        labelled = [index for index, record in enumerate(labels) if question.id in record.answers]
+        model = train(question, [labels[i] for i in labelled], [readers[i] for i in labelled], seed=seed)
         if model:
             models.append(model)
         else:

@@ -30,9 +30,9 @@ def relevance(scores: Scores, columns: list[int]) -> Floats:
     return np.asarray(scores.confidence[:, columns].max(axis=1))
 
 
-def marked_sentences(document: Document, answer: Answer) -> Bools:
+def marked_sentences(document: Document, passages: Iterable[Passage]) -> Bools:
     marked = np.zeros(len(document.sentences), np.bool_)
-    for passage in answer.evidence:
+    for passage in passages:
         marked[document.sentences_in(passage.start, passage.end)] = True
     return marked
 
@@ -48,6 +48,6 @@ def cite(document: Document, sentences: Iterable[int], confidence: Floats) -> tu
     )
 
 
-def silence(question: Field) -> Answer:
+def silence(question: Field, confidence: float = 0.5) -> Answer:
     """The answer where nothing bears on the question: never a guess."""
-    return Answer((question.silent,) if question.silent else ())
+    return Answer((question.silent,), confidence) if question.silent else Answer((), 0.0)

@@ -21,9 +21,10 @@ from finecomb.packs.answers.evidence import (
     relevance,
     silence,
 )
+from finecomb.packs.answers.excerpt import Reader
 from finecomb.packs.answers.terms import bigrams
 from finecomb.packs.scores import Scores
-from finecomb.record import Answer
+from finecomb.record import Answer, Record
 
 
 class TfIdf(Struct, frozen=True, dict=True):
@@ -121,7 +122,8 @@ class PaperQuestion(Struct, frozen=True, tag="paper"):
     question: Field
     classifier: Classifier
 
-    def answer(self, scores: Scores) -> Answer:
+    def answer(self, reader: Reader) -> Answer:
+        scores = reader.scores
         columns = evidence_topics(self.question, scores)
         found = found_sentences(scores, columns)
         if not found.any():
@@ -135,12 +137,13 @@ class PaperQuestion(Struct, frozen=True, tag="paper"):
 
 
 def train_question(
-    question: Field, answers: Sequence[Answer], scores: Sequence[Scores], *, seed: int
+    question: Field, labels: Sequence[Record], readers: Sequence[Reader], *, seed: int
 ) -> PaperQuestion | None:
     """Learns from the marked evidence where there is some, and else from the found. None if there is neither."""
     evidence, kept = [], []
-    for answer, scored in zip(answers, scores, strict=True):
-        sentences = marked_sentences(scored.document, answer)
+    for record, reader in zip(labels, readers, strict=True):
+        answer, scored = record.answers[question.id], reader.scores
+        sentences = marked_sentences(scored.document, answer.evidence)
         if not sentences.any():
             sentences = found_sentences(scored, evidence_topics(question, scored))
         if sentences.any():

@@ -1,5 +1,11 @@
 """The hashed terms that answers are learned from."""
 
+import re
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain, groupby
+
 import numpy as np
 
 from finecomb.learning.arrays import Hashes, Ints
@@ -7,6 +13,14 @@ from finecomb.learning.sparse import Rows, offsets
 from finecomb.text.tokens import Tokens
 
 WIDTH = 1 << 31
+LONGEST_RUN = 3
+FURTHEST_PAIR = 4
+SCOPE_WORDS = 20
+
+_WORD = re.compile(r"[^\W_]+|%")
+_ENDING = re.compile(r"(?<=...)(?:ly|ies|ing|ed|es|s|e|y)$")
+_COUNTING = "one two three four five six seven eight nine ten eleven twelve"
+_NUMBERS = {word: str(number) for number, word in enumerate(_COUNTING.split(), 1)} | {"percent": "%"}
 
 
 def bigrams(tokens: Tokens) -> Rows:
@@ -24,3 +38,50 @@ def _pair(left: Hashes, right: Hashes) -> Hashes:
 
 def _keys(terms: Hashes) -> Ints:
     return (terms >> 1).astype(np.int32)
+
+
+def symbols(sentence: str) -> list[int]:
+    """The hashed stems of a lower-cased sentence. A number that is written twice, `four (4)`, counts once."""
+    return [symbol for symbol, _ in groupby(map(_symbol, _WORD.findall(sentence)))]
+
+
+def wording(sentences: Sequence[Sequence[int]]) -> tuple[Ints, Ints]:
+    """The terms of some sentences' symbols, and the sentence that each is in.
+
+    They are runs of up to three stems, pairs a few words apart, and each stem with the negation or exception
+    that governs it: "may assign" and "neither party may assign" then differ in `assign` itself.
+    """
+    stems = np.fromiter(chain.from_iterable(sentences), np.uint32)
+    owners = np.repeat(np.arange(len(sentences), dtype=np.int32), [len(each) for each in sentences])
+    parts = [(stems, owners)]
+    run = stems
+    for gap in range(1, max(LONGEST_RUN, FURTHEST_PAIR + 1)):
+        inside = owners[:-gap] == owners[gap:]
+        if gap < LONGEST_RUN:
+            run = _pair(run[:-1], stems[gap:])
+            parts.append((run[inside], owners[gap:][inside]))
+        if gap <= FURTHEST_PAIR:
+            parts.append((_pair(~stems[:-gap], stems[gap:])[inside], owners[gap:][inside]))
+    places = np.arange(len(stems))
+    for scope, openers in enumerate(_SCOPES):
+        opener = np.maximum.accumulate(
+            np.where((stems[:, None] == openers).any(axis=1), places, -SCOPE_WORDS)
+        )
+        governed = (places - opener < SCOPE_WORDS) & (owners[np.maximum(opener, 0)] == owners)
+        parts.append((_pair(stems[governed], np.uint32(scope)), owners[governed]))
+    return _keys(np.concatenate([terms for terms, _ in parts])), np.concatenate([place for _, place in parts])
+
+
+@lru_cache(maxsize=1 << 16)
+def _symbol(word: str) -> int:
+    word = _NUMBERS.get(word, word)
+    return zlib.crc32((_ENDING.sub("", word)[:7] if word.isalpha() else word).encode(errors="replace"))
+
+
+_SCOPES = [
+    np.array(symbols(words), np.uint32)
+    for words in (
+        "not no nor neither never cannot without",
+        "except unless provided however notwithstanding save",
+    )
+]

@@ -1,0 +1,110 @@
+"""The part of a document that the default method reads for a question."""
+
+from functools import cached_property
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+
+from finecomb.document import Document
+from finecomb.learning.arrays import Floats, Ints, Offsets
+from finecomb.packs.answers.evidence import found_sentences, marked_sentences, relevance
+from finecomb.packs.answers.terms import symbols, wording
+from finecomb.packs.scores import Scores
+from finecomb.record import Answer, Record
+
+MOST_EVIDENCE = 8
+LEAST_SHARE = 0.03
+"""Evidence has at least this share of the best sentence's confidence."""
+NEARBY = {-1: 0.4, 1: 0.7, 2: 0.4}
+"""What a sentence counts for by its distance from the evidence. An exception tends to follow its rule."""
+LONGEST_LIST = 12
+POWER = 0.5
+
+
+class Excerpt(NamedTuple):
+    """Evidence and its surroundings, in the order of the text."""
+
+    sentences: Offsets
+    confidence: Floats
+    weights: Floats
+    """How much each sentence counts: 1 for the likeliest evidence."""
+    texts: list[str]
+    """Lower-cased, and an item of a list with its lead-in."""
+    terms: Ints
+    owners: Ints
+    """For each term, the place in the excerpt of the weightiest sentence that holds it."""
+
+
+class Reader:
+    """Reads one document's excerpts, each once however many questions share it."""
+
+    def __init__(self, scores: Scores) -> None:
+        self.scores = scores
+        self._excerpts: dict[tuple[int, ...], Excerpt | None] = {}
+
+    @cached_property
+    def identity(self) -> str:
+        """Short, and the same for copies of a text."""
+        return blake2b(self.scores.tokens.cased.tobytes(), digest_size=16).hexdigest()
+
+    def excerpt(self, columns: list[int]) -> Excerpt | None:
+        """Around the evidence of these topics. None where no sentence is even possible evidence."""
+        key, scores = tuple(columns), self.scores
+        if key not in self._excerpts:
+            possible = (scores.confidence[:, columns] >= scores.possible[columns]).any()
+            present = possible or found_sentences(scores, columns).any()
+            confidence = relevance(scores, columns)
+            self._excerpts[key] = self._read(confidence, spread=bool(columns)) if present else None
+        return self._excerpts[key]
+
+    def marked(self, labels: Record, answer: Answer, columns: list[int]) -> Excerpt | None:
+        """Around the evidence that the labels mark, if they do."""
+        topics = [self.scores.topics[column] for column in columns]
+        passages = answer.evidence or [each for topic in topics for each in labels.passages.get(topic, ())]
+        marked = marked_sentences(self.scores.document, passages)
+        if not marked.any() or (not columns and marked.all()):
+            return None
+        return self._read(marked.astype(np.float32), spread=True)
+
+    def _read(self, confidence: Floats, *, spread: bool) -> Excerpt:
+        weights = _spread(confidence) if spread else confidence
+        sentences = np.flatnonzero(weights)
+        texts = [_with_lead_in(self.scores.document, sentence).lower() for sentence in sentences.tolist()]
+        terms, owners = wording([symbols(text) for text in texts])
+        terms, owners = _strongest(terms, owners, weights[sentences])
+        return Excerpt(sentences, confidence[sentences], weights[sentences], texts, terms, owners)
+
+
+def _strongest(terms: Ints, owners: Ints, weights: Floats) -> tuple[Ints, Ints]:
+    """Each term once, with the weightiest sentence that holds it."""
+    order = np.argsort(-weights, kind="stable")
+    entries = np.sort(terms.astype(np.int64) << 32 | np.argsort(order)[owners])
+    first = entries[np.diff(entries >> 32, prepend=-1) != 0]
+    return (first >> 32).astype(np.int32), order[first & 0xFFFFFFFF].astype(np.int32)
+
+
+def _spread(confidence: Floats) -> Floats:
+    best = np.argsort(-confidence, kind="stable")[:MOST_EVIDENCE]
+    shares = (confidence[best] + 1e-6) / (confidence[best[0]] + 1e-6)
+    best, strength = best[shares >= LEAST_SHARE], shares[shares >= LEAST_SHARE] ** POWER
+    weights = np.zeros_like(confidence)
+    for distance, share in {0: 1, **NEARBY}.items():
+        reached = (
+            (best + distance >= 0)
+            & (best + distance < len(weights))
+            & (share * strength >= LEAST_SHARE**POWER)
+        )
+        np.maximum.at(weights, best[reached] + distance, share * strength[reached])
+    return weights
+
+
+def _with_lead_in(document: Document, sentence: int) -> str:
+    text = document.quote(*document.sentences[sentence])
+    for earlier in range(sentence - 1, max(sentence - LONGEST_LIST, 0) - 1, -1):
+        start, end = document.sentences[earlier]
+        if document.text[end - 1] == ":":
+            return f"{document.quote(start, end)} {text}"
+        if document.text[end - 1] == ".":
+            break
+    return text
