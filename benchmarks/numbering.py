@@ -45,35 +45,43 @@ def libreoffice_numbers(text, xml):
                 break
 
 
+def numbers_in(paths, folder):
+    for format in ("txt:Text (encoded):UTF8", "fodt"):
+        convert(paths, format, folder)
+    stems = [path.stem for path in paths]
+    return {
+        stem: Counter(libreoffice_numbers(folder / f"{stem}.txt", folder / f"{stem}.fodt")) for stem in stems
+    }
+
+
+def report(row, paths, numbers):
+    total = agreed = 0
+    for path in paths:
+        lines = [squeeze(line) for line in read(path.read_bytes()).source.splitlines()]
+        for expected, count in numbers[path.stem].items():
+            found = min(sum(line.startswith(expected) for line in lines), count)
+            total, agreed = total + count, agreed + found
+            if found < count:
+                print(f"{path.name} lacks {expected}", file=sys.stderr)
+    print(f"| {row} | {total} | {agreed} ({agreed / total:.1%}) |")
+
+
 def main():
-    # LibreOffice's text export keeps deleted text, so redlines are left to the tests.
+    # LibreOffice's text export keeps deleted text, so the made redlines are left to the tests.
     paths = [
         path for path in sorted(FILES.iterdir()) if path.suffix[1:] in FORMATS and "made_" not in path.name
     ]
-    totals, agreed = Counter(), Counter()
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch) / "copies"
-        for format in ("txt:Text (encoded):UTF8", "fodt", *FORMATS):
-            convert(paths, format, folder)
-        for path in paths:
-            theirs = Counter(libreoffice_numbers(folder / f"{path.stem}.txt", folder / f"{path.stem}.fodt"))
-            copies = {f"Saved as {format.upper()}": folder / f"{path.stem}.{format}" for format in FORMATS}
-            for row, file in {"As supplied": path, **copies}.items():
-                lines = [squeeze(line) for line in read(file.read_bytes()).source.splitlines()]
-                for expected, count in theirs.items():
-                    found = min(sum(line.startswith(expected) for line in lines), count)
-                    totals[row] += count
-                    agreed[row] += found
-                    if found < count and "--misses" in sys.argv:
-                        print(
-                            row,
-                            path.name,
-                            expected,
-                            [line[:40] for line in lines if expected[-20:] in line[:50]][:2],
-                        )
     print("| Files | Automatic numbers | The same as LibreOffice's |\n|---|---|---|")
-    for row, total in totals.items():
-        print(f"| {row} | {total} | {agreed[row]} ({agreed[row] / total:.1%}) |")
+    with tempfile.TemporaryDirectory() as scratch:
+        original = numbers_in(paths, Path(scratch) / "supplied")
+        report("As supplied", paths, original)
+        for format in FORMATS:
+            folder = Path(scratch) / format
+            convert(paths, format, folder)
+            copies = sorted(folder.iterdir())
+            # Saving changes some numbers. Those that LibreOffice shows alike before and after are compared.
+            kept = {stem: numbers & original[stem] for stem, numbers in numbers_in(copies, folder).items()}
+            report(f"Saved as {format.upper()}", copies, kept)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import NamedTuple
 DEPTHS = 10
 BULLET = "•"
 
-_PLACE = re.compile(r"%(10|[1-9])")
+_PLACE = re.compile(r"%(10|[1-9])(\.?)")
 _ROMAN = list(
     zip(
         (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1),
@@ -66,8 +66,10 @@ class Counters:
         def count_at(place: re.Match[str]) -> str:
             at = int(place[1]) - 1
             style = levels[at].style
-            return spell(
-                counts[at], "decimal" if level.legal and style not in ("decimalZero", "none") else style
+            if style in ("none", "bullet"):
+                return ""
+            return (
+                spell(counts[at], "decimal" if level.legal and style != "decimalZero" else style) + place[2]
             )
 
         try:
@@ -97,8 +99,6 @@ def binary_template(text: str) -> str:
 
 def spell(count: int, style: str) -> str:
     """Raises `LookupError` for a style, or a count, that it cannot write."""
-    if style in ("none", "bullet"):
-        return ""
     if style in ("decimal", "decimalZero"):
         return f"{count:02}" if style == "decimalZero" else str(count)
     if not 0 < count < 4_000:

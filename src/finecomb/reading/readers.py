@@ -12,7 +12,7 @@ from finecomb.reading.edgar import exhibit_body
 from finecomb.reading.formats import NOT_REVIEWED, identify
 from finecomb.reading.limits import WAITING, Refusal, refused
 
-POOR_CONFIDENCE = 0.95
+POOR_CONFIDENCE = 0.98
 """A scanned page whose `ocr_confidence` is under this is a poor scan."""
 
 # Each is imported when it is first needed, so that a room of PDFs never loads the others' libraries.

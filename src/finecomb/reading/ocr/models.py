@@ -3,12 +3,15 @@
 import os
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 # onnxruntime reports to its maker unless this is set before it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import cv2
 import onnxruntime
+
+from finecomb.reading.ocr.quantise import quantise
 
 
 @cache
@@ -21,4 +24,7 @@ def network(task: str) -> onnxruntime.InferenceSession:
     options.enable_mem_pattern = False  # Every line has a width of its own.
     options.log_severity_level = 3
     path = distribution("rapidocr").locate_file(f"rapidocr/models/PP-OCRv6_{task}_small.onnx")
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    model = Path(str(path)).read_bytes()
+    return onnxruntime.InferenceSession(
+        quantise(model) if task == "rec" else model, options, providers=["CPUExecutionProvider"]
+    )

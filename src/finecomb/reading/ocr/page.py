@@ -27,7 +27,8 @@ def read_page(image: Image, typed: Sequence[tuple[str, Rect]] = ()) -> Page:
     rows, columns = pixels.shape
     known = [(text, _scaled(turn(rect, quarters), columns, rows)) for text, rect in typed]
     strips = [strip for strip in strips if not _is_typed(strip, [rect for _, rect in known])]
-    seen = [_read_strip(pixels, strip) for strip in strips]
+    pitches: list[float] = []
+    seen = [_read_strip(pixels, strip, pitches) for strip in strips]
     found = [(strip, words) for strip, words in seen if words.confidence >= _LEAST_CONFIDENCE]
     # A value typed into the blank of a scanned line was read with that line.
     bounds = [_bounds(strip) for strip, _ in found]
@@ -70,9 +71,9 @@ def _upright(pixels: Pixels) -> tuple[Pixels, list[Strip], int]:
     return pixels, strips, quarters
 
 
-def _read_strip(pixels: Pixels, strip: Strip) -> tuple[Strip, Words]:
+def _read_strip(pixels: Pixels, strip: Strip, pitches: list[float]) -> tuple[Strip, Words]:
     ways = [strip] if strip.upright else [strip, strip._replace(angle=strip.angle + math.pi)]
-    return max(((way, recognise(pixels, way)) for way in ways), key=lambda pair: pair[1].confidence)
+    return max(((way, recognise(pixels, way, pitches)) for way in ways), key=lambda pair: pair[1].confidence)
 
 
 def _confidence(seen: list[tuple[Strip, Words]], typed_characters: int) -> float | None:

@@ -20,6 +20,7 @@ _DEPTH, _LIST, _ROW_END, _INNER_CELL_END, _INNER_ROW_END, _IN_TABLE = (
     0x244C,
     0x2416,
 )
+_CHARACTER_STYLE = 0x4A30
 _FIELD_START, _FIELD_RESULT, _FIELD_END = "\x13\x14\x15"
 _PIECES = re.compile("[\r\x07\x0c\x01\x13-\x15]|[^\r\x07\x0c\x01\x13-\x15]+")
 _MARGINS = ("Header", "Header", "Footer", "Footer", "Header", "Footer")
@@ -60,11 +61,23 @@ def _is_on(properties: Properties, *codes: int) -> bool:
 class _Walk:
     def __init__(self, file: WordFile) -> None:
         self.file, self.styles, self.uses = file, file.styles(), file.list_uses()
-        self.runs = list(file.runs())
+        self.runs = [(text, place, width, self.styled(own, place)) for text, place, width, own in file.runs()]
         self.starts = list(accumulate((len(run[0]) for run in self.runs), initial=0))
         self.counters = Counters()
         self.asides: list[tuple[int, int, int, str]] = []
         """Each note's or box's mark, start, end and label, the last first."""
+
+    def styled(self, own: Properties, place: int) -> Properties:
+        """A run may say "as the style" (0x80) or "unlike the style" (0x81) in place of off and on."""
+        of_paragraph = self.styles.get(self.file.paragraph_at(place).get(STYLE, 0), {})
+        of_run = self.styles.get(own.get(_CHARACTER_STYLE, -1), {})
+        switches = {}
+        for code in (_HIDDEN, _STRUCK, _DOUBLY_STRUCK):
+            given = own.get(code, 0x80)
+            switches[code] = given & 1 ^ (
+                (given >= 0x80 and _is_on(of_run, code)) or (given == 0x81 and _is_on(of_paragraph, code))
+            )
+        return own | switches
 
     def story(self, start: int, end: int, flow: Flow) -> Flow:
         fields: list[bool] = []
@@ -99,7 +112,15 @@ class _Walk:
             if first >= end:
                 break
             for piece in _PIECES.finditer(text, max(start - first, 0), end - first):
-                yield piece[0], first + piece.end(), place + width * piece.start(), properties
+                is_page_break = piece[0] == "\x0c" and not self.file.ends_paragraph(
+                    place + width * piece.end()
+                )
+                yield (
+                    "\n" if is_page_break else piece[0],
+                    first + piece.end(),
+                    place + width * piece.start(),
+                    properties,
+                )
 
     def end_paragraph(self, mark: str, own: Properties, of_mark: Properties, flow: Flow) -> None:
         properties = self.styles.get(own.get(STYLE, 0), {}) | own
@@ -107,11 +128,8 @@ class _Walk:
             flow.end_row()
             return
         key, label = properties.get(_LIST, 0), ""
-        # A page break is no paragraph, and a cell's mark outlives its deleted text.
+        # A section break on its own has no number, and a cell's mark outlives its deleted text.
         if key in self.uses and (flow.in_paragraph or not (mark == "\x0c" or _is_on(of_mark, _DELETED))):
-            if mark == "\x0c" and flow.in_paragraph:
-                flow.add("\n")
-                return
             label = self.counters.advance_word(key, self.uses[key], properties.get(_DEPTH, 0))
         flow.end_paragraph("" if _is_on(of_mark, _HIDDEN) and not flow.in_paragraph else label)
         if mark == "\x07" or _is_on(own, _INNER_CELL_END):

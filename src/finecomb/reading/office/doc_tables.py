@@ -17,6 +17,7 @@ Properties = dict[int, int]
 """The operand of each property code ("sprm") that has a short one."""
 
 STYLE = 0x4600
+_PARAGRAPH_STYLE, _CHARACTER_STYLE = 1, 2
 _HUGE_PARAGRAPH = 0x6646
 _TABLE_DEFINITION = 0xD608
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
@@ -103,18 +104,26 @@ class WordFile:
     def paragraph_at(self, place: int) -> Properties:
         return _format_at(self._paragraphs, place)[1]
 
+    def ends_paragraph(self, end: int) -> bool:
+        """A section break does and a page break does not, though they are the same character."""
+        return _format_at(self._paragraphs, end - 1)[0] == end
+
     def styles(self) -> dict[int, Properties]:
-        """Each paragraph style's properties, with those that it inherits."""
+        """Each style's properties, with those that it inherits."""
         table = self.table(Table.STYLES)
         at, base_size = 2 + number(table, 0, 2), number(table, 4, 2)
         own: dict[int, tuple[int, Properties]] = {}
         for index in range(number(table, 2, 2)):
             style = table[at + 2 : at + 2 + number(table, at, 2)]
             at += 2 + len(style) + len(style) % 2
-            if style and style[2] & 0xF == 1:
-                start = base_size + 4 + 2 * number(style, base_size, 2)
-                end = start + 2 + int.from_bytes(style[start : start + 2], "little")
-                own[index] = number(style, 2, 2) >> 4, _properties(style[start + 4 : end])
+            if style and style[2] & 0xF in (_PARAGRAPH_STYLE, _CHARACTER_STYLE):
+                start, properties = base_size + 4 + 2 * number(style, base_size, 2), {}
+                # A paragraph style has a paragraph's format, led by two bytes of index, before its characters'.
+                for lead in (2, 0) if style[2] & 0xF == _PARAGRAPH_STYLE else (0,):
+                    size = int.from_bytes(style[start : start + 2], "little")
+                    properties |= _properties(style[start + 2 + lead : start + 2 + size])
+                    start += 2 + size + size % 2
+                own[index] = number(style, 2, 2) >> 4, properties
         styles = {}
         for index, (base, properties) in own.items():
             for _ in range(20):

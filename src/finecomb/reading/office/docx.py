@@ -132,14 +132,15 @@ class _Walk:
         if properties is None:
             return False
         styled = [style.find("{*}rPr") for _, style in self.styles.lineage(value(properties, "rStyle"))]
-        for settings in (properties, *styled):
-            for mark in (
-                () if settings is None else settings.iterchildren("{*}vanish", "{*}strike", "{*}dstrike")
-            ):
-                if is_on(mark):
-                    flow.root.redline |= local_name(mark) != "vanish"
-                    return True
-        return False
+        marks = {
+            local_name(mark): is_on(mark)
+            for settings in reversed([properties, *styled])  # The nearest has the last word.
+            if settings is not None
+            for mark in settings.iterchildren("{*}vanish", "{*}strike", "{*}dstrike")
+        }
+        if marks.get("strike") or marks.get("dstrike"):
+            flow.root.redline |= any((text.text or "").strip() for text in properties.itersiblings("{*}t"))
+        return any(marks.values())
 
     def end_paragraph(self, properties: Element | None, flow: Flow) -> None:
         marks = (

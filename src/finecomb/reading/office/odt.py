@@ -96,6 +96,7 @@ class _Walk:
                     settings |= _attributes(more)
                 self.styles[settings.get("name")] = settings
         self.counters = Counters()
+        self.struck = self.hidden = False
         self.lists: dict[tuple[str, str | None], Hashable] = {}
         """Each list's key, by its id and as the latest of its style."""
         self.deletions: set[str | None] = set()
@@ -108,7 +109,8 @@ class _Walk:
             self.add(child.tail, flow)
 
     def add(self, text: str | None, flow: Flow) -> None:
-        if text and not self.open_deletions:
+        flow.root.redline |= self.struck and bool(text)
+        if text and not (self.open_deletions or self.struck or self.hidden):
             flow.add(_WHITE_SPACE.sub(" ", text))
 
     def apart(self, element: Element, flow: Flow) -> Flow:
@@ -121,8 +123,8 @@ class _Walk:
         match name := local_name(element):
             case "p" | "h":
                 self.paragraph(element, given, flow, item)
-            case "span" if self.is_left_out(given, flow):
-                pass
+            case "span":
+                self.styled(element, given, flow)
             case "s" | "tab" | "line-break":
                 flow.add({"s": " ", "tab": "\t"}.get(name, "\n"))
             case "list":
@@ -163,14 +165,18 @@ class _Walk:
             style = self.styles.get(style.get("parent-style-name", ""))
         return style.get(name) if style else None
 
-    def is_left_out(self, given: dict[str, str], flow: Flow) -> bool:
-        struck = self.setting(given, "text-line-through-style") not in (None, "none")
-        flow.root.redline |= struck
-        return struck or self.setting(given, "display") == "none"
+    def styled(self, element: Element, given: dict[str, str], flow: Flow) -> None:
+        """Struck and hidden text is left out. An inner style can undo an outer one."""
+        outer = self.struck, self.hidden
+        if line := self.setting(given, "text-line-through-style"):
+            self.struck = line != "none"
+        if display := self.setting(given, "display"):
+            self.hidden = display == "none"
+        self.children(element, flow)
+        self.struck, self.hidden = outer
 
     def paragraph(self, element: Element, given: dict[str, str], flow: Flow, item: _Item | None) -> None:
-        if not self.is_left_out(given, flow):
-            self.children(element, flow)
+        self.styled(element, given, flow)
         if self.open_deletions:
             return
         style = self.setting(given, "list-style-name")

@@ -104,9 +104,7 @@ def _drawings(page: pdfium.PdfPage) -> Iterator[tuple[int, object, object]]:
                     raw.FPDFFormObj_GetObject(handle, at)
                     for at in range(raw.FPDFFormObj_CountObjects(handle))
                 ]
-            elif kind == raw.FPDF_PAGEOBJ_PATH:
-                yield kind, handle, outermost
-            elif kind == raw.FPDF_PAGEOBJ_IMAGE and (handle is outermost or _is_large(handle)):
+            elif kind == raw.FPDF_PAGEOBJ_PATH or (kind == raw.FPDF_PAGEOBJ_IMAGE and (handle is outermost or _is_large(handle))):
                 yield kind, handle, outermost
 
 
