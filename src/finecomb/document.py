@@ -52,7 +52,7 @@ class Section(Struct, frozen=True):
     """A numbered or headed part. It runs to the end of its last subsection."""
 
     number: str
-    """The full citation, such as `12.3(a)` or `Exhibit A, 2`; empty where there is none, or it is in doubt."""
+    """The full citation, such as `12.3(a)` or `Exhibit A, 2`; empty if there is none or it is in doubt."""
     heading: str
     start: int
     end: int

@@ -69,7 +69,7 @@ CONTENT = {
     "a repeated clause": "The Customer may not assign this Order.",
     "a repeated clause with no modal verb": "This Order terminates on a change of control.",
     "a repeated clause in capitals": "THIS ORDER IS NOT ASSIGNABLE",
-    "a clause about confidential treatment": "Acme shall file a request for confidential treatment with the SEC.",
+    "a clause like a legend": "Acme shall file a request for confidential treatment with the SEC.",
     "numbered headings": "Schedule {n}",
     "prices": "Widget {n} $4.00",
     "a redacted value": "[***]",
@@ -82,6 +82,12 @@ CONTENT = {
 def test_content_at_the_edge_of_every_page_stays(line, page):
     texts = [page.format(line=line.format(n=n), body=body) for n, body in enumerate(BODIES, 1)]
     assert paged(texts).text.split() == " ".join(texts).split()
+
+
+def test_a_clause_in_every_footer_stays_once():
+    footer = "This Agreement may not be disclosed outside Acme and its\naffiliates except by written consent."
+    document = paged([f"{body}\n{footer}" for body in BODIES * 2])
+    assert document.text.count("may not be disclosed") == document.text.count("affiliates except") == 1
 
 
 def test_a_legend_takes_no_heading_with_it():

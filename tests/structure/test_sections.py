@@ -30,6 +30,17 @@ CASES = {
         1. It lasts a year.
         2. {Article II, 2}It renews.""",
     "roman articles": "I. SALE\n{I}Acme sells.\nII. TERM\nA. {II(A)}It lasts a year.\nB. It renews.",
+    "numbers under letters": """A. Terms
+        1. It is a sale.
+        2. It is final.
+        B. Duties
+        1. {B, 1}Acme shall sell.""",
+    "numbers under letters in an article": "I. SALE\nA. PRICE.\n1. {I(A)(1)}It is due.\nII. TERM\nIt ends.",
+    "closing words": "1. Red is for bolts.\n2. {2}Blue is for nuts.\n\n{}Please sign below.",
+    "a heading above the numbers": """1. Acme shall sell. It is due.
+        ASSIGNMENT
+        {}No one may.
+        2. It shall end.""",
     "attachments": """1. Sale. {1}Acme sells.
         2. Term. It lasts a year.
         IN WITNESS WHEREOF {}the parties have signed.
@@ -49,7 +60,10 @@ CASES = {
         Section 2 applies {1}to every sale.
         Exhibit A sets out {1}the prices.
         2. Term. {2}It lasts a year.""",
-    "a street number opens nothing": "1. Notices. They go to:\n2 Park Avenue, New York\n{1}They are written.\n2. Term. {2}It ends.",
+    "a street number opens nothing": """1. Notices. They go to:
+        2 Park Avenue, New York
+        {1}They are written.
+        2. Term. {2}It ends.""",
     "the letter i": "1. Terms.\n" + "".join(f"({c}) {{1({c})}}It applies.\n" for c in "abcdefghij"),
     "the numeral i": "1. Terms.\n"
     + "".join(f"({c}) It applies.\n" for c in "abcdefgh")
@@ -57,14 +71,16 @@ CASES = {
     "text after a list is the parent's": """1. Sale. Acme shall:
         (a) make the goods; and
         (b) {1(b)}ship them.
-        {1}Bolt shall pay for all of it.""",
+        {1}Bolt shall pay for all of it.
+        2. Term. It ends.""",
     "a list under each definition": """1. Definitions.
         "Goods" means:
         (a) {1}bolts; and
         (b) nuts.
         "Land" means:
         (a) {1}Ohio; and
-        (b) Iowa.""",
+        (b) Iowa.
+        2. Term. It ends.""",
     "a numbered list inside a section": """1.1 Steps. These are the steps:
         1. {1.1(1)}Acme makes it.
         2. Bolt tests it.
@@ -74,10 +90,15 @@ CASES = {
         7.2 Price. {}It is fixed.
         2. Effect. {2}All else stands.
         3. Law. Ohio law governs.""",
-    "a number that was not seen": "1. Sale. {1}Acme sells and 2 term {}it lasts a year.\n3. Law. {3}Ohio's.\n4. Tax. None.",
+    "a number that was not seen": """1. Sale. {1}Acme sells and 2 term {}it lasts a year.
+        3. Law. {3}Ohio's.
+        4. Tax. None.""",
     "an item that was not seen": "1. Sale.\n(a) {1(a)}Acme sells and (b) {1}Bolt buys.\n(c) {1(c)}It ends.",
     "a skipped number": "1. Sale. {1}Acme sells.\n3. Law. {3}Ohio law governs.\n4. Tax. None is due.",
-    "no space after the number": "1.SALE\n1.1Price. {1.1}It is fixed.\n(a)Tax {1.1(a)}is extra.\n(b)It is due.",
+    "no space after the number": """1.SALE
+        1.1Price. {1.1}It is fixed.
+        (a)Tax {1.1(a)}is extra.
+        (b)It is due.""",
 }
 
 

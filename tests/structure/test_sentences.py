@@ -37,9 +37,13 @@ def test_splits_where_a_lawyer_would(case):
     assert quotes(from_text(case.replace("|", " "))) == case.split("|")
 
 
-def test_a_long_sentence_is_split_at_its_items():
+@pytest.mark.parametrize("labels", [("(a)", "(b)", "(c)"), ("1.1.1", "1.1.2", "1.1.3"), ("•", "•", "•")])
+def test_a_long_sentence_is_split_at_its_items(labels):
     item = "sell, lease or otherwise dispose of " + "any of its plant and " * 9 + "stock"
-    pieces = ["The Seller shall not:", f"(a) {item};", f"(b) {item}; or", f"(c) {item}."]
+    pieces = [
+        "The Seller shall not:",
+        *map(" ".join, zip(labels, [f"{item};", f"{item}; or", f"{item}."], strict=True)),
+    ]
     assert quotes(from_text(" ".join(pieces))) == pieces
 
 
@@ -52,16 +56,19 @@ def test_no_sentence_is_giant(unit):
 
 CLEAN = """SUPPLY AGREEMENT
 
-1. Licence. The Supplier grants the Customer a non-exclusive, royalty-free licence to use the Software for the \
-benefit of its Affiliates during the Initial Term and any Renewal Term agreed under Section 3. The licence is final.
+1. Licence. The Supplier grants the Customer a non-exclusive, royalty-free licence to use the \
+Software for the benefit of its Affiliates during the Initial Term and any Renewal Term agreed under \
+Section 3. The licence is final.
 
 2. Assignment
 
-Neither party may assign this Agreement without the prior written consent of the other, except to Acme Holdings \
-International or to a successor to its business; any other assignment is void and is a ground for termination.
+Neither party may assign this Agreement without the prior written consent of the other, except to \
+Acme Holdings International or to a successor to its business; any other assignment is void and is a \
+ground for termination.
 
-3. Term. This Agreement lasts for three years from the Effective Date, and either party may extend it by notice \
-given to the other at least ninety days before the date on which it would otherwise expire.
+3. Term. This Agreement lasts for three years from the Effective Date, and either party may extend \
+it by notice given to the other at least ninety days before the date on which it would otherwise \
+expire.
 """
 
 

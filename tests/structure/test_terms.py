@@ -46,8 +46,8 @@ def test_cross_references(text, numbers):
 
 ENGLISH = "Neither party may assign this Agreement without the prior written consent of the other party. "
 FOREIGN = {
-    "French": "Aucune des parties ne peut céder le contrat sans l'accord écrit de l'autre partie, qui est libre. ",
-    "German": "Keine Partei darf den Vertrag ohne die Zustimmung der anderen Partei auf einen Dritten übertragen. ",
+    "French": "Aucune des parties ne peut céder le contrat sans l'accord écrit de l'autre partie. ",
+    "German": "Keine Partei darf den Vertrag ohne die Zustimmung der anderen Partei übertragen. ",
     "Spanish": "Ninguna de las partes podrá ceder el contrato sin el consentimiento por escrito de la otra. ",
     "Polish": "Żadna ze stron nie może przenieść praw z umowy bez pisemnej zgody drugiej strony lub sądu. ",
     "Russian": "Ни одна из сторон не вправе передавать свои права без письменного согласия другой стороны. ",

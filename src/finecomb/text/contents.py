@@ -14,7 +14,8 @@ _LONGEST_ENTRY = 120
 
 _TITLE = re.compile(r"(?i:table\s+of\s+contents)|(?:^|\n)\s*(?:CONTENTS|Contents|INDEX|Index)\b")
 _PROSE = re.compile(
-    r"\b(?:shall|SHALL|will|must|MUST|may not|MAY NOT|(?i:hereby|agrees|means|whereas|is made|entered into))\b"
+    r"\b(?:shall|SHALL|will|must|MUST|may not|MAY NOT"
+    r"|(?i:hereby|agrees|means|whereas|is made|entered into))\b"
     r"|[$£€] ?\d|(?: [a-z]+,?){9}|(?: [a-z]+,?){3} \w+[.;:]$"
 )
 _PAGED = re.compile(r"(?:\.\s?\.|[A-Za-z).]\s)\s*(?:\d{1,3}|[ivx]{1,4})$")

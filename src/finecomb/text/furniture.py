@@ -4,10 +4,11 @@ Only the edges of a page are searched, so the same words in the body of a page s
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import itemgetter
 from os.path import commonprefix
 
 from finecomb.text.cleaning import Edit
@@ -20,13 +21,15 @@ _EDGE = 600
 _LONGEST_LINE = 160
 _SHORTEST_PAGE = 500
 _NEAR = 4
+_MANY_PAGES = 6
+_SHORTEST_CLAUSE = 20
 
 _DIVISIONS = ("ARTICLE", *ATTACHMENT_WORDS.upper().split("|"))
 _FORM_FEED = re.compile("\f")
 _PAGE_TAG = re.compile(r"<(?:PAGE|Page|page)>(?: *\d{1,4}(?= *\n))?")
 # Converters that drop the form feed leave a run of empty lines in its place.
 _EMPTY_LINES = re.compile(r"\n\n\n\n\n\n+")
-_NUMBER_LINE = re.compile(r"\n *+(- ?|Page |PAGE )?(\d{1,3})(?: ?-| of \d+)?(\s{1,99}+\d{1,3})? *+(?=\n)")
+_NUMBER_LINE = re.compile(r"\n *+(- ?|Page |PAGE )?(\d{1,3})(?: ?-| ?of \d+)?(\s{1,99}+\d{1,3})? *+(?=\n)")
 _SOURCE = r"Source: [^\n]{1,100}, \d\d?/\d\d?/\d{4}"
 _PAGE_LABEL = (
     r"(?:Page|PAGE) +-? ?\d{1,4} ?-?(?: *(?:of|OF|/) *\d{1,4})?|[-–—] ?(?:\d{1,3}|[ivx]{1,5}) ?[-–—]"
@@ -126,6 +129,7 @@ def _peel(source: str, pages: list[_Page], *, top: bool) -> bool:
         or dict(_page_numbers(lines, top=top))
         or {index: size for index, edge in enumerate(edges) if (size := legend_size(edge, top=top))}
         or dict(_running_lines(lines, top=top))
+        or dict(_running_clauses(lines, edges, top=top))
         or dict(_running_words(lines, top=top))
     )
     for index, size in sizes.items():
@@ -182,7 +186,7 @@ def _running_lines(lines: list[str], *, top: bool) -> Iterator[tuple[int, int]]:
             for found in _DIGITS.finditer(line):
                 groups[line[: found.start()], line[found.end() :]][index] = int(found[0])
     for (before, after), numbers in groups.items():
-        if len(numbers) < max(min(len(lines), 3), 2):
+        if len(numbers) < (2 if len(lines) <= 3 else 3):
             continue
         first = next(iter(numbers))
         marker = MARKER.match(lines[first])
@@ -194,6 +198,16 @@ def _running_lines(lines: list[str], *, top: bool) -> Iterator[tuple[int, int]]:
         for index in numbers:
             if _in_step(numbers, index) and not (title and index == first):
                 yield index, len(lines[index])
+
+
+def _running_clauses(lines: list[str], edges: list[str], *, top: bool) -> Iterator[tuple[int, int]]:
+    """Running text that most of many pages repeat. It might bind someone, so it stays once, at an end."""
+    line, count = max(Counter(lines).items(), key=itemgetter(1), default=("", 0))
+    if count >= max(_MANY_PAGES, len(lines) * 0.6) and _SHORTEST_CLAUSE < len(line) <= _LONGEST_LINE:
+        spared = (min if top else max)(index for index, edge in enumerate(edges) if line in edge)
+        yield from (
+            (index, len(line)) for index, other in enumerate(lines) if other == line and index != spared
+        )
 
 
 def _is_content(line: str, *, repeats: float) -> bool:

@@ -14,15 +14,15 @@ _LEGEND = re.compile(
 )
 _VOCABULARY = frozenset(
     """a accordance act agreement amended an and application are as asterisk asterisks at b be because been
-    being both bracketed brackets by c cause certain cfr commission company competitive competitively complete
-    confidential confidentiality contained copy deleted denote denoted denotes designated disclosed document
-    double exchange excluded exhibit f filed filing for from harm harmful has have herein herewith i identified
-    if ii in indicate indicated indicates information is it item k likely marked material materials not note of
-    omission omissions omits omitted on page pages place places portion portions private promulgated publicly
-    pursuant r redacted redaction redactions registrant regulation replaced request requested requesting respect
-    rule s sec secretary section securities separately sought states subject submitted such symbol text that
-    the these this three to treatment treats triple type u under united unredacted version was were where which
-    with would x xx xxx""".split()  # noqa: SIM905
+    being both bracketed brackets by c cause certain cfr commission company competitive competitively
+    complete confidential confidentiality contained copy deleted denote denoted denotes designated
+    disclosed document double exchange excluded exhibit f filed filing for from harm harmful has have
+    herein herewith i identified if ii in indicate indicated indicates information is it item k likely
+    marked material materials not note of omission omissions omits omitted on page pages place places
+    portion portions private promulgated publicly pursuant r redacted redaction redactions registrant
+    regulation replaced request requested requesting respect rule s sec secretary section securities
+    separately sought states subject submitted such symbol text that the these this three to treatment
+    treats triple type u under united unredacted version was were where which with would x xx xxx""".split()  # noqa: SIM905
 )
 _LETTERS = re.compile(r"[a-z]+")
 _TOKEN = re.compile(r"\S+")

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
 Kind = Literal["attachment", "article", "decimal", "item"]
@@ -19,7 +20,8 @@ _ROMAN_VALUES = {roman: value for value, roman in enumerate(_ROMANS) if roman}
 
 _DECIMAL = r"\d{1,3}(?:\.\d{1,3}){0,5}"
 _SPELLED = rf"(?i:{'|'.join(reversed(_NUMBER_WORDS))})(?!-)"
-_ITEM_LABEL = r"(?:[a-z]|[ivxl]{2,7}|\d{1,2}|[A-Z]|[IVX]{2,6}|aa|bb|cc|dd|ee|ff|gg|hh|jj|kk|ll|mm|nn|oo|pp|qq|rr|ss|tt|uu|ww|yy|zz)"
+_DOUBLED = "|".join(letter * 2 for letter in ascii_lowercase)
+_ITEM_LABEL = rf"(?:[a-z]|[ivxl]{{2,7}}|\d{{1,2}}|[A-Z]|[IVX]{{2,6}}|{_DOUBLED})"
 ITEM = rf"\({_ITEM_LABEL}\)"
 ATTACHMENT_WORDS = "Exhibit|Schedule|Annexure|Annex|Appendix|Attachment|Addendum|Rider"
 CITING = re.compile(rf"(?i:(?:sub-?)?(?:section|clause|paragraph|article|part|item|{ATTACHMENT_WORDS})s?|§+)")
@@ -29,7 +31,8 @@ _MOST = 4
 
 MARKER = re.compile(
     rf"""(?:
-        (?P<decimal>\d{{1,3}}(?:\.\d{{1,3}}){{1,5}}(?:[A-Z](?=[.\s]))?|\d{{1,3}}(?=\.(?!\d)|\s+[A-Z]|[ ]\.))(?:[ ]?\.)?
+        (?P<decimal>\d{{1,3}}(?:\.\d{{1,3}}){{1,5}}(?:[A-Z](?=[.\s]))?
+          | \d{{1,3}}(?=\.(?!\d)|\s+[A-Z]|[ ]\.))(?:[ ]?\.)?
       | (?P<item>{ITEM}|{_ITEM_LABEL}\)|(?:[a-zA-Z]|[ivx]{{2,6}}|[IVX]{{2,6}})\.(?=\s|\Z|[A-Z][a-z]))
       | (?P<roman>[IVX]{{1,6}})(?=[ ]{{2,9}}[A-Z]{{3}})
       | (?:Section|SECTION|Clause|CLAUSE|§)\s*(?P<section>{_DECIMAL})\.?
@@ -37,7 +40,7 @@ MARKER = re.compile(
         (?P<article>{_DECIMAL}|[IVXL]{{1,7}}|{_SPELLED}|[A-H])\b\.?
       | (?P<attachment_word>{ATTACHMENT_WORDS}|{ATTACHMENT_WORDS.upper()})\s+(?:No\.\s*)?["“]?
         (?P<attachment>(?:{_DECIMAL}[A-Z]?|[IVX]{{2,6}}|[A-Z](?:\.?\d\d?)?|{_SPELLED})\b(?:-\d\d?\b)?(?:{ITEM})*)["”]?\.?
-    )(?=[\s(:"“–—-]|\Z|(?<=[.)\d])[A-Z][a-zA-Z]{{2}}|(?<=[.)])[A-Z][a-z]|(?<=\))[a-z]{{2}})""",
+    )(?=[\s(:"“–—-]|\Z|(?<=[.)\d])[A-Z][a-zA-Z]|(?<=\))[a-z]{{2}})""",
     re.VERBOSE,
 )
 

@@ -68,21 +68,25 @@ class Outline:
         node = self.chain.pop()
         node.end = offset
         if node.rank == ITEM and last:
-            node.end = node.children[-1].end if node.children else self._paragraph_end(node.opening, offset)
+            node.end = node.children[-1].end if node.children else self._item_end(node.opening, offset)
             unseen = self._unseen_item(node)
             if node.children and unseen < node.end:
                 uncite([node])
             else:
                 node.end = unseen
 
-    def _paragraph_end(self, opening: Opening, limit: int) -> int:
+    def _item_end(self, opening: Opening, limit: int) -> int:
         if opening.heading:
             return limit
         if opening.running and self.text[opening.end - 1] == ".":
             return min(opening.end, limit)
-        index = bisect_right(self.paragraphs, opening.end)
+        return self.paragraph_end(opening.end, limit, closed=not opening.running)
+
+    def paragraph_end(self, offset: int, limit: int, *, closed: bool = True) -> int:
+        """Where the next paragraph starts, after a full stop if `closed`."""
+        index = bisect_right(self.paragraphs, offset)
         for start in self.paragraphs[index : index + LOOKAHEAD]:
-            if opening.running or _PARAGRAPH_END.search(self.text, max(start - 200, 0), start):
+            if not closed or _PARAGRAPH_END.search(self.text, max(start - 200, 0), start):
                 return min(start, limit)
         return limit
 

@@ -77,6 +77,7 @@ def _is_listed(openings: list[Opening], index: int) -> bool:
 def split_articles(part: list[Opening]) -> list[list[Opening]]:
     """What comes before a part's first article, then each article, which starts with its own opening."""
     _promote_romans(part)
+    _promote_letters(part)
     articles: list[list[Opening]] = [[]]
     word, last = "", 0
     for opening in part:
@@ -94,12 +95,40 @@ def split_articles(part: list[Opening]) -> list[list[Opening]]:
             else:
                 opening.kind = "doubt"
         articles[-1].append(opening)
+    for article in articles[1:]:
+        _demote_numbers(article)
     return articles
+
+
+def _demote_numbers(article: list[Opening]) -> None:
+    """`1.` and `2.` are a list inside `A.`, where an article is divided by letters first."""
+    first = next((opening for opening in article if opening.kind in ("item", "decimal")), None)
+    if first and first.label == "A.":
+        for opening in article:
+            if opening.kind == "decimal" and opening.label.isdigit() and not opening.weak:
+                opening.kind, opening.label = "item", f"{opening.label}."
+
+
+def _promote_letters(part: list[Opening]) -> None:
+    """`A.`, `B.` and so on are articles where they come first and the numbers start again under one."""
+    counted = [
+        opening
+        for opening in part
+        if opening.kind in ("decimal", "article") or (opening.heading and "A." in _styles(opening))
+    ]
+    labels = [opening.label for opening in counted]
+    restarts = sum(one.kind == "item" and two.label == "1" for one, two in pairwise(counted))
+    if labels[:1] == ["A."] and restarts > 1 and all(opening.kind != "article" for opening in counted):
+        _promote([opening for opening in counted if opening.kind == "item"], "A.")
+
+
+def _styles(opening: Opening) -> dict[str, int]:
+    return ordinals(opening.label) if opening.kind == "item" else {}
 
 
 def _promote_romans(part: list[Opening]) -> None:
     """`I.`, `II.` and so on are articles where they come before any other number."""
-    romans = [opening for opening in part if opening.kind == "item" and "I." in ordinals(opening.label)]
+    romans = [opening for opening in part if "I." in _styles(opening)]
     first = next(
         (opening for opening in part if opening.kind in ("decimal", "article") and not opening.weak), None
     )
@@ -107,8 +136,12 @@ def _promote_romans(part: list[Opening]) -> None:
         first and first.start < romans[0].start
     ):
         return
+    _promote(romans, "I.")
+
+
+def _promote(items: list[Opening], style: str) -> None:
     last = 0
-    for opening in romans:
-        value = ordinals(opening.label)["I."]
+    for opening in items:
+        value = ordinals(opening.label)[style]
         if value == last + 1 or (value > last and len(opening.label) > 2):
             opening.kind, opening.label, last = "article", opening.label.rstrip("."), value

@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from operator import attrgetter
 
 from finecomb.document import Section, Span
 from finecomb.text.items import add_item, item_before
@@ -12,6 +13,9 @@ from finecomb.text.numbering import Count, main_run, path_of, skipped
 from finecomb.text.openings import Opening, find_openings
 from finecomb.text.outline import ARTICLE, ATTACHMENT, DECIMAL, HEADING, ITEM, LOOKAHEAD, Node, Outline
 from finecomb.text.parts import split_articles, split_parts
+from finecomb.text.sentences import trimmed
+
+_INDENT = 200
 
 
 def find_sections(text: str, sentences: Sequence[Span], paragraphs: Sequence[int]) -> list[Section]:
@@ -36,6 +40,7 @@ def _add_part(outline: Outline, part: list[Opening], end: int) -> None:
     articles = split_articles(part)
     numbers = _cited_numbers(articles, end)
     final = max((opening.start for opening in part if opening.start in numbers), default=end)
+    part = _with_closing(outline, part, final, end)
     for index, opening in enumerate(part):
         if opening.kind == "article":
             outline.close(ARTICLE, opening.start)
@@ -46,8 +51,7 @@ def _add_part(outline: Outline, part: list[Opening], end: int) -> None:
         elif opening.kind == "item":
             add_item(outline, opening, part[index + 1 : index + LOOKAHEAD])
         elif opening.kind == "heading":
-            # After the last number, a heading in capitals starts something that the numbers do not cover.
-            beyond = opening.start > final and opening.heading.isupper() and _has_text(outline, opening)
+            beyond = _is_outer_heading(outline, opening, final)
             if not _list_goes_on(outline, part[index + 1 : index + LOOKAHEAD]):
                 outline.close(ARTICLE if beyond else ITEM, opening.start)
                 outline.open(Node(HEADING, opening, ""))
@@ -55,7 +59,25 @@ def _add_part(outline: Outline, part: list[Opening], end: int) -> None:
             _add_stray(outline, opening, part[index + 1 : index + LOOKAHEAD], numbers)
         else:
             outline.close(ARTICLE, opening.start)
+            if opening.heading:
+                outline.open(Node(HEADING, opening, ""))
     outline.close(ATTACHMENT, end)
+
+
+def _with_closing(outline: Outline, part: list[Opening], final: int, end: int) -> list[Opening]:
+    """The openings, and a doubt after the last numbered paragraph, where closing words often follow."""
+    tail = [opening for opening in part if opening.start >= final]
+    numbered = list(takewhile(lambda opening: opening.kind in ("decimal", "item", "heading"), tail))
+    if not numbered:
+        return part
+    last = next(opening for opening in reversed(numbered) if opening.kind != "heading")
+    limit = tail[len(numbered)].start if len(numbered) < len(tail) else end
+    body = trimmed(outline.text, last.end, min(last.end + _INDENT, limit)).start if last.heading else last.end
+    start = outline.paragraph_end(body, limit)
+    if start == limit or any(opening.start == start for opening in tail):
+        return part
+    # The heading is kept, since the paragraph may as well belong to it.
+    return sorted([*part, Opening("doubt", start, start, heading=tail[0].heading)], key=attrgetter("start"))
 
 
 def _list_goes_on(outline: Outline, later: list[Opening]) -> bool:
@@ -64,8 +86,13 @@ def _list_goes_on(outline: Outline, later: list[Opening]) -> bool:
     return following is not None and following.kind == "item" and bool(item_before(outline, following))
 
 
-def _has_text(outline: Outline, opening: Opening) -> bool:
-    return bool(outline.chain) and opening.start - outline.chain[-1].opening.end > 5
+def _is_outer_heading(outline: Outline, opening: Opening, final: int) -> bool:
+    """A heading in capitals stands above the numbers if it follows the last, or if they have no headings."""
+    if not (
+        opening.heading.isupper() and outline.chain and opening.start - outline.chain[-1].opening.end > 5
+    ):
+        return False
+    return opening.start > final or not any(node.opening.heading for node in outline.chain if node.number)
 
 
 def _cited_numbers(articles: list[list[Opening]], end: int) -> dict[int, str]:

@@ -41,14 +41,15 @@ _INLINE_NUMBER = re.compile(r"\.(?<=\d\.)(?:\d{1,2}(?:\.\d{1,2}){0,5}+\.?)?\s++(
 _AFTER_COLON = re.compile(r"[:;](?:\s+(?:and|or))?\s++")
 _FRAGMENT = 80
 _FRONT = 500
-_CAPITAL = re.compile(r"\s*[\"“]?[A-Z]")
+_CAPITAL = re.compile(r"\s*(?:[\"“]?[A-Z]|\[)")
 _RECITAL = re.compile(r"W(?:HEREAS|hereas)\b")
 _FORMULA = re.compile(r"N(?:OW,?\s+THEREFORE|ow,?\s+[Tt]herefore)")
 _LEADER = re.compile(r"\.\.\.(?!\.) *+\d{1,3}\s++(?=[A-Z\d(])")
 _DEFINITION = re.compile(r"[\"“][A-Z][^\"“”]{0,60}[\"”]\s+(?:means|shall\s+(?:mean|have)|has\s+the)")
 _LIST_ITEM = re.compile(
     rf"[:;](?:\s+(?:and/or|and|or),?)?\s++"
-    rf"(?={ITEM}|(?:[a-z]|[ivx]+|\d\d?)(?:\)|\.\s)|\d{1, 3}(?:\.\d{1, 3}){1, 5}\.?\s+[a-z]|[-–*§]\s)|\s(?=[{_BULLETS}])"
+    rf"(?={ITEM}|(?:[a-z]|[ivx]+|\d\d?)(?:\)|\.\s)|\d{{1,3}}(?:\.\d{{1,3}}){{1,5}}\.?\s+[a-z]|[-–*§]\s)"
+    rf"|\s(?=[{_BULLETS}])"
 )
 _ITEM_AFTER_COMMA = re.compile(rf",(?:\s+(?:and/or|and|or))?\s++(?={ITEM}\s)")
 _LAST_RESORTS = [re.compile(r"[;:]\s+"), _ITEM_AFTER_COMMA, re.compile(r",\s+")]
@@ -228,7 +229,7 @@ def _with_numbers(text: str, starts: list[int]) -> Iterator[Span]:
 
 
 def shorten(text: str, start: int, end: int) -> list[Span]:
-    """A sentence, split at its list items if it is long, and wherever is least bad if it is still too long."""
+    """A sentence, split at its list items if it is long, and then wherever is least bad."""
     if end - start <= LONG or len(" ".join(text[start:end].split())) <= LONG:
         return [Span(start, end)]
     cuts = [start, *(found.end() for found in _LIST_ITEM.finditer(text, start, end))]

@@ -9,7 +9,10 @@ from finecomb.document import Definition, Reference, Section, Span
 from finecomb.text.markers import ATTACHMENT_WORDS, ITEM, after_markers
 
 _QUOTED = re.compile(r"[\"“‘]([A-Z0-9][^\"“”]{0,70}?)[,.]?[\"”’](?!\w)")
-_MEANS = r"(?:shall\s+|will\s+)?(?:means?|ha(?:s|ve)\s+the\s+(?:\w+\s+)?meanings?|refers?\s+to|(?:is|be)\s+defined)\b"
+_MEANS = (
+    r"(?:shall\s+|will\s+)?"
+    r"(?:means?|ha(?:s|ve)\s+the\s+(?:\w+\s+)?meanings?|refers?\s+to|(?:is|be)\s+defined)\b"
+)
 _DEFINES = re.compile(
     rf"[^.;\"“]{{0,70}}?\b{_MEANS}|\s*(?:[:–—]|-\s)|\s+(?:shall\s+)?includes?\b|\s+(?:or|and)\s+[\"“]"
 )
