@@ -13,8 +13,11 @@ from finecomb.text.values.value import ORDINAL_WORDS, read_ordinal
 _HEAD = 700
 _PREAMBLE = 1500
 _RECITALS = 4000
+_LETTER = 20_000
 _NOUN = r"(?:agreement|contract|lease|licen[cs]e|plan|note|letter|guaranty|indenture)"
-_TITLE = re.compile(rf"(?im)^[^\n]{{0,90}}\b(?:{_NOUN}|amendment|addendum)\b[^\n]{{0,60}}$")
+_TITLE_NOUN = re.compile(rf"\b(?:{_NOUN}|amendment|addendum)\b", re.I)
+_CAPITALS = re.compile(r"\b[A-Z][A-Z'’&/-]+(?:[\s,.]{1,9}(?!THIS\b)(?:[A-Z'’&/#-]+|#?\d{1,2})(?![\w])){0,20}")
+_TITLE_LINE = re.compile(r"(?m)^(?!This )(?:(?:[A-Z0-9#(][^\s\"“”]*+|to|of|and|the|for|&) ?){1,14}$")
 _AMENDING = r"(?:amendment|addendum|modification|supplement|variation|amending\sagreement)"
 _AMENDMENT = re.compile(
     rf"\b(?:{_AMENDING}\b(?!\s(?:and\srestatement|or\b))|(?:extension|novation|assumption)\sagreement)", re.I
@@ -25,14 +28,20 @@ _NUMBER = re.compile(
     rf"\b(?:(?P<words>{ORDINAL_WORDS})\s{_AMENDING}|{_AMENDING}\s(?:no\.?|number|#)?\s?(?P<figure>\d{{1,2}})\b(?![-/.]\d))",
     re.I,
 )
-_NAME = rf"(?P<name>(?:(?:[A-Z][\w/&-]*|and|of|&)\s){{0,7}}(?i:{_NOUN})|[a-z]+\s{_NOUN})"
+_NAME = rf"(?P<name>(?:(?:[A-Z][\w/&'’-]*|and|of|&)\s){{0,7}}(?i:{_NOUN})|[a-z]+\s{_NOUN})"
 _DATED = re.compile(
     rf"{_NAME}\b(?:(?!(?i:\bthis\b|\bis\b|{_AMENDING}))[^;]){{0,220}}?"
     r"\b(?i:dated|effective|made|entered\sinto|executed|signed|as\sof|on|of)\b(?i:[\s,]|as|of|on|the|effective|date)*$"
 )
+_SIGNED = re.compile(rf",[^.;]{{0,120}}? (?:executed|entered into|signed) (?:an?|the|that certain) {_NAME}")
+_BY_LETTER = re.compile(
+    r"\b(?:agreement|lease|contract)\b[^.]{0,40}\b(?:is|be)\s(?:hereby\s|deemed\s)?amended\b[^.]{0,40}as\sfollows"
+    r"|\b(?:this\sletter|hereby|wish|desire)\b[^.]{0,40}\samends?\b(?!\sand\srestate)",
+    re.I,
+)
 _NAMED = re.compile(rf"(?i:{_AMENDING})\b[^\n]{{0,15}}?\s(?i:to|of)\s+(?i:the\s)?{_NAME}")
 _CHANGE = re.compile(
-    r"\b(?:amended|deleted|replaced|modified|restated|revised|changed|superseded|added|struck|stricken"
+    r"\b(?:(?<!as\s)amended|deleted|replaced|modified|restated|revised|changed|superseded|added|struck|stricken"
     r"|amends?|delete|replace|shall\sread|no\slonger)\b",
     re.I,
 )
@@ -40,11 +49,12 @@ _SECTION_NUMBER = r"(?:\d{1,3}(?:\.\d{1,3}){0,3}|[IVX]{1,6}\b)(?:\s?\(\w{1,4}\))
 _SECTIONS = re.compile(
     rf"(?i:\b(?:sub)?(?:section|article|paragraph|clause)s?|§§?)\s?"
     rf"({_SECTION_NUMBER}(?:(?:,\s|,?\s(?:and|&)\s){_SECTION_NUMBER}){{0,12}})"
+    r"(?![\w(]|\.\d|\sof\sthe\s(?:\w+\s){0,3}(?:Code|Act)\b)"
 )
-_ATTACHMENT = re.compile(r"\b(?:Exhibit|Schedule|Annex|Appendix)\s(?:[A-Z]|\d{1,2})\b")
+_ATTACHMENT = re.compile(r"\b(?:Exhibit|Schedule|Annex|Appendix)\s(?:[A-Z]|\d{1,2})\b(?!\.\d)")
 _NEW_PARTY = re.compile(
-    r"\b(?:novat|substituted\sfor|in\splace\sof\s[A-Z]|successor[\s-]in[\s-]interest\sto|changed\sits\sname"
-    r"|formerly\sknown\sas|f/k/a|added\sas\sa\sparty|becomes?\sa\sparty|assigned\s(?:the|its\s\w+\s\w+\sthe)\sAgreement)"
+    r"\b(?:novat|substituted\sfor\s[A-Z]|in\splace\sof\s[A-Z]|successor[\s-]in[\s-]interest\sto|changed\sits\sname"
+    r"|added\sas\sa\sparty|becomes?\sa\sparty|assigned\s(?:the|its\s\w+\s\w+\sthe)\sAgreement)"
 )
 _DRAFT = re.compile(r"\bDRAFT\b|(?m:^\W*(?:\w+\s){0,2}[Dd]raft\b)|(?i:for discussion (?:purposes )?only)")
 _DRAFT_NAME = re.compile(r"(?<![a-z])(?:draft|redline|markup|blackline)(?![a-z])", re.I)
@@ -83,16 +93,16 @@ class Identity(Struct, frozen=True, array_like=True, gc=False):
 
 def identify(name: str, document: Document, facts: Mapping[str, Finding]) -> Identity:
     text = document.text
-    line = _TITLE.search(text, 0, _HEAD)
-    title = facts.get("document-name", NOTHING).value or (line[0].strip() if line else "")
-    heading = f"{title}\n{line[0] if line else ''}"
-    bases = list(_dated_bases(text))
+    printed = _printed_title(text[:_HEAD])
+    title = facts.get("document-name", NOTHING).value or printed
+    heading = f"{title}\n{printed}"
     amendment = bool(_AMENDMENT.search(heading) or _SELF.search(text, 0, _PREAMBLE))
     restated = not amendment and _RESTATED.search(heading) is not None
-    if not (amendment or restated) and bases:
-        amendment = _is_letter_amendment(text)
-    if not (amendment or restated):
-        bases = []
+    by_letter = (
+        not (amendment or restated) and len(text) < _LETTER and bool(_BY_LETTER.search(text, 0, _RECITALS))
+    )
+    bases = _bases(text, heading) if amendment or restated or by_letter else []
+    amendment |= by_letter and bool(bases)
     cited = {base.date for base in bases}
     stated = [
         date for fact in ("agreement-date", "effective-date") for date in facts.get(fact, NOTHING).values
@@ -121,12 +131,36 @@ def title_words(title: str) -> frozenset[str]:
     return frozenset(word[:5] for word in words_of(title) if word not in _GENERIC)
 
 
+def _printed_title(head: str) -> str:
+    """The first run of capitals, or line in title case, that names a kind of document."""
+    runs = sorted(
+        [*_CAPITALS.finditer(head), *_TITLE_LINE.finditer(head)], key=lambda run: (run.start(), -run.end())
+    )
+    title = next((run[0] for run in runs if _TITLE_NOUN.search(run[0])), "")
+    return re.sub(r"^(?:EXHIBIT [\d.]*|THIS) ?| (?:to|of)$", "", " ".join(title.split()))
+
+
+def _bases(text: str, heading: str) -> list[Base]:
+    """The agreement that the recitals first name with a date, preferring one that the title names too.
+
+    Others of the same title follow, since a restated agreement is known by several dates.
+    """
+    named = list(_dated_bases(text))
+    own = title_words(heading)
+    first = next((base for base in named if title_words(base.title) & own), next(iter(named), None))
+    wanted = title_words(first.title) if first else frozenset()
+    alike = [base for base in named if wanted and title_words(base.title) == wanted]
+    return list(dict.fromkeys([first, *alike])) if first else []
+
+
 def _dated_bases(text: str) -> Iterator[Base]:
-    """Each agreement that the recitals name with a date, other than this one."""
     previous = 0
     for date in find_dates(text, 0, _RECITALS):
-        start = max(previous, date.start - 320)
-        if base := _base_before(" ".join(text[start : date.start].split()) + " ", date):
+        before = " ".join(text[max(previous, date.start - 320) : date.start].split()) + " "
+        after = _SIGNED.match(" ".join(text[date.end : date.end + 260].split()))
+        if after and before.lower().endswith(("on ", "as of ")):
+            yield Base(_tidy(after["name"]), date.value)
+        elif base := _base_before(before, date):
             yield base
         previous = date.end
 
@@ -148,11 +182,6 @@ def _base_before(words: str, date: Value) -> Base | None:
 def _tidy(name: str) -> str:
     name = re.sub(r"(?i)^(?:(?:and|of|the|that|certain|an?|whereas|&)\s)+", "", " ".join(name.split()))
     return name if name != name.upper() and name != name.lower() else name.title()
-
-
-def _is_letter_amendment(text: str) -> bool:
-    wording = r"(?i)\b(?:agreement|lease|contract)\b[^.]{0,40}\b(?:is|be)\s(?:hereby\s|deemed\s)?amended\b[^.]{0,40}as\sfollows"
-    return re.search(wording, text[:_RECITALS]) is not None
 
 
 def _number(heading: str) -> int | None:

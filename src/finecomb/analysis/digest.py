@@ -54,6 +54,11 @@ class Digest(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         return self.status in ("read", "partial")
 
     @property
+    def cause(self) -> str:
+        """The problem's first sentence. The rest is advice to our user, not to a client or a seller."""
+        return f"{self.problem.partition('. ')[0].rstrip('.')}." if self.problem else ""
+
+    @property
     def draft(self) -> bool:
         return self.redline or self.identity.draft
 

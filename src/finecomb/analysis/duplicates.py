@@ -41,7 +41,7 @@ class Duplicate(Struct, frozen=True):
         return self.relation in ("copy", "same-text")
 
     def __str__(self) -> str:
-        return f"{RELATIONS[self.relation]} {self.original}"
+        return f"{RELATIONS[self.relation]} “{self.original}”"
 
 
 class Difference(Struct, frozen=True):

@@ -65,9 +65,9 @@ class Family(Struct, frozen=True):
             for later in chain[places.get(cite.document, 0) + 1 :]:
                 identity = later.identity
                 if identity.restated:
-                    warnings.append(f"The agreement is restated by {later.name}.")
+                    warnings.append(f"The agreement is restated by “{later.name}”.")
                 if identity.changes_party:
-                    warnings.append(f"A party is changed by {later.name}.")
+                    warnings.append(f"A party is changed by “{later.name}”.")
                 if not identity.amendment or (self.members[places.get(cite.document, 0)].role == "amendment"):
                     continue
                 changed = [
@@ -75,9 +75,9 @@ class Family(Struct, frozen=True):
                 ]
                 if changed:
                     section = changed[0] if " " in changed[0] else f"Section {changed[0]}"
-                    warnings.append(f"{section} is amended by {later.name}.")
+                    warnings.append(f"{section} is amended by “{later.name}”.")
                 elif unplaced or not identity.changes:
-                    warnings.append(f"This clause may be amended by {later.name}.")
+                    warnings.append(f"This clause may be amended by “{later.name}”.")
         return list(dict.fromkeys(warnings))
 
 
@@ -152,7 +152,7 @@ def _link_amendments(digests: Sequence[Digest]) -> dict[str, tuple[str, Role, st
         elif identity.amendment:
             sibling = next((other for other in _candidates(orphans, keys) if _same_base(digest, other)), None)
             if sibling:
-                links[digest.name] = (sibling.name, role, f"Amends the same agreement as {sibling.name}")
+                links[digest.name] = (sibling.name, role, f"Amends the same agreement as “{sibling.name}”")
             else:
                 for key in keys:
                     orphans[key].append(digest)
@@ -177,7 +177,7 @@ def _best_base(amendment: Digest, candidates: Iterable[Digest]) -> tuple[Digest,
     if not scored or (scored[1:] and scored[0][0][0] == scored[1][0][0]):
         return None
     (_, shared), base = scored[0]
-    return base, f"{'Amends' if amendment.identity.amendment else 'Restates'} {base.name} (same {shared})"
+    return base, f"{'Amends' if amendment.identity.amendment else 'Restates'} “{base.name}” (same {shared})"
 
 
 def _fit(amendment: Digest, base: Digest) -> tuple[int, str]:

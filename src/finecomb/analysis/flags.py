@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from finecomb.analysis.consents import STRUCTURE_NAMES, Effect
+from finecomb.analysis.consents import STRUCTURE_NAMES, Effect, a_deal
 from finecomb.analysis.digest import Digest
 from finecomb.analysis.families import Family
 from finecomb.analysis.findings import Cite, Finding, distinct
@@ -20,6 +20,7 @@ from finecomb.text.values import length_of, normalise, same_value
 from finecomb.text.values.money import split_money
 
 WEIGHTS: dict[Severity, int] = {"critical": 100, "high": 30, "medium": 8, "low": 2}
+_DEAL = "{deal}"
 _DOUBTFUL = 0.4
 """A flag in doubt counts for this share of its weight, which is still more than a sure one a severity lower."""
 
@@ -110,7 +111,7 @@ def _flag(rule: Rule, digest: Digest, family: Family, met: Sequence[_Met], *, ve
     cites = distinct(cite for condition in met for cite in condition.cites)
     doubts = [condition.doubt for condition in met if condition.doubt]
     if version:
-        doubts.append(f"This is another version of {family.name}, and may not be the signed one.")
+        doubts.append(f"This is another version of “{family.name}”, and may not be the signed one.")
     detail = " ".join(condition.detail for condition in met if condition.detail)
     checked = all(condition.checked for condition in met)
     warnings = (*family.warnings(cites), *digest.cautions)
@@ -219,22 +220,22 @@ def _follows(effect: Effect, consent: Consent, structures: Sequence[Structure]) 
     verdicts = [each for each in consent.verdicts if each.structure in structures and effect in each.effects]
     if not verdicts:
         return None
-    sure = [verdict for verdict in verdicts if verdict.effects[effect] == "likely"]
     cites: list[Cite] = []
-    details: dict[str, list[str]] = defaultdict(list)
+    # What holds under both structures is said once.
+    sayings: dict[str, list[Structure]] = defaultdict(list)
     for verdict in verdicts:
         points = [point for point in verdict.points if effect in point.effects]
         points = [point for point in points if not point.doubts] or points
         cites += [cite for point in points for cite in point.cites]
-        said = (
-            "; ".join(dict.fromkeys(map(str, points)))
-            if verdict in sure and points
-            else verdict.reasoning[:-1]
-        )
-        details[f"{capital(said)}."].append(STRUCTURE_NAMES[verdict.structure])
-    several = len(consent.verdicts) > 1
-    detail = "\n".join(
-        f"{' or '.join(names).capitalize()}: " * several + said for said, names in details.items()
-    )
-    doubt = "" if sure else "See the consent schedule."
-    return _Met(tuple(cites), all(verdict.checked for verdict in verdicts), doubt, detail)
+        said = verdict.reasoning
+        if points and verdict.effects[effect] == "likely":
+            said = f"{capital('; '.join(dict.fromkeys(map(str, points))))}."
+        sayings[said.replace(a_deal(verdict.structure), _DEAL)].append(verdict.structure)
+    lines = []
+    for said, under in sayings.items():
+        deals = " or ".join(map(a_deal, under))
+        general = _DEAL not in said and len(under) < len(consent.verdicts)
+        lines.append(f"In {deals}: {said}" if general else said.replace(_DEAL, deals))
+    text, checked = "\n".join(lines), all(verdict.checked for verdict in verdicts)
+    sure = any(verdict.effects[effect] == "likely" for verdict in verdicts)
+    return _Met(tuple(cites), checked, detail=text) if sure else _Met(tuple(cites), checked, doubt=text)

@@ -116,13 +116,16 @@ def find_sides(parties: Sequence[Party], targets: Sequence[str]) -> Sides:
         return Sides(None, everyone, "the target is not confirmed", confirmed=False)
     if not parties:
         return Sides(None, everyone, "its parties could not be identified")
-    fits = [max(_fit(party.name, target) for target in targets) for party in parties]
-    best = max(fits)
-    if not best:
-        return Sides(None, everyone, "the target is not among the parties that were identified")
-    ours = [party for party, fit in zip(parties, fits, strict=True) if fit == best]
-    if len(ours) > 1 and best < 4:
-        return Sides(None, everyone, "several of its parties could be the target")
+    ours: list[Party] = []
+    problem = "the target is not among the parties that were identified"
+    for target in targets:
+        fits = [_fit(party.name, target) for party in parties]
+        if max(fits) and fits.count(max(fits)) > 1:
+            problem = "several of its parties could be the target"
+        elif max(fits) and (party := parties[fits.index(max(fits))]) not in ours:
+            ours.append(party)
+    if not ours:
+        return Sides(None, everyone, problem)
     # Companies of the target's group that sign together are one side.
     names = [name for party in ours for name in party.defined_names] + [party.name for party in ours[1:]]
     return Sides(Party(ours[0].name, tuple(names)), tuple(party for party in parties if party not in ours))

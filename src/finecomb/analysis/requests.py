@@ -51,7 +51,7 @@ def family_requests(family: Family, term: Term | None) -> Iterator[Request]:
         if member.role != "copy":
             yield from _file_requests(member.digest)
         if member.role == "version" and not member.digest.draft:
-            text = f"Please confirm whether this or {head.name} is the signed version."
+            text = f"Please confirm whether this or “{head.name}” is the signed version."
             yield Request("Several versions", member.digest.name, text)
         elif member.role not in ("copy", "version") and member.digest.draft:
             yield Request("Draft only", member.digest.name, "Please provide the signed version.")
@@ -61,8 +61,7 @@ def family_requests(family: Family, term: Term | None) -> Iterator[Request]:
 
 
 def _file_requests(digest: Digest) -> Iterator[Request]:
-    # What follows a problem's first sentence is advice to our user, not to the seller.
-    problem = f"{digest.problem.partition('. ')[0].rstrip('.')}. " if digest.problem else ""
+    problem = f"{digest.cause} ".lstrip()
     if digest.status == "unreadable":
         yield Request("Unreadable", digest.name, f"{problem}Please provide a copy that can be read.")
     elif digest.status == "partial":

@@ -120,7 +120,8 @@ def judge(family: Family, sides: Mapping[str, Sides], structure: Structure) -> V
 
 
 def _points(family: Family, sides: Mapping[str, Sides], structure: Structure) -> Iterator[Point]:
-    said = set()
+    said: set[tuple[str, Effect]] = set()
+    plain: set[tuple[str, tuple[Effect, ...]]] = set()
     for member in family.members:
         digest = member.digest
         for point in (
@@ -128,15 +129,21 @@ def _points(family: Family, sides: Mapping[str, Sides], structure: Structure) ->
             if member.role != "copy"
             else ()
         ):
+            known = all((point.topic, effect) in said for effect in point.effects)
             if member.role == "version":
                 # Another version matters only where it bites and the original does not.
-                if all((point.topic, effect) in said for effect in point.effects):
+                if known:
                     continue
                 point = replace(point, doubts=(*point.doubts, "that version may not be the signed one"))
             said |= {(point.topic, effect) for effect in point.effects}
-            if digest is not family.head:
-                point = replace(point, statement=f"in {_called(member.role, digest)}, {point.statement}")
-            yield point
+            gist = point.topic, point.effects
+            if digest is family.head:
+                plain |= set() if point.doubts else {gist}
+                yield point
+            elif gist in plain and point.effects and not point.doubts:
+                yield replace(point, statement=f"{_called(member.role, digest)} has a like clause")
+            else:
+                yield replace(point, statement=f"in {_called(member.role, digest)}, {point.statement}")
 
 
 def _with_definitions(digest: Digest, base: Digest) -> Digest:
@@ -162,7 +169,7 @@ def _gaps(family: Family, sides: Sides) -> Iterator[str]:
     if family.base_missing:
         yield "the agreement that this amends is not in the room"
     for digest in family.texts:
-        which = "the file" if digest is family.head else digest.name
+        which = "the file" if digest is family.head else f"“{digest.name}”"
         searched = digest.topic(ASSIGNMENT).checked and digest.topic(CONTROL).checked
         if not digest.readable:
             yield f"{which} {'could not be read' if digest.status == 'unreadable' else 'was not reviewed'}"

@@ -163,7 +163,7 @@ def _strays(
             start, end = document.sentences[index]
             position = max(position, end)
             sentence = " ".join(lowered[start:end].split())
-            if all(test.search(sentence) for test in tests):
+            if all(test.search(sentence) for test in tests) and _restriction(sentence):
                 yield Cite.of(name, document, topic, start, end)
 
 

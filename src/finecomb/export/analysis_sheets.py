@@ -59,7 +59,7 @@ def add_summary(book: Book, deal: Deal, analysis: Analysis) -> None:
 def add_flags(book: Book, deal: Deal, analysis: Analysis) -> None:
     widths = {"Severity": 10, "Issue": 26, "Document": 30, "Counterparty": 22, "Standing": 12, "Finding": 46}
     widths |= {"Quotes": 80, "Warnings": 30, "Why it matters": 44, "Next step": 44, "Rule": 20, "Risk": 7}
-    sheet = book.table("Flags", _columns(widths), frozen=3)
+    sheet = book.table("Flags", _columns(widths), frozen=3, lines=24)
     for start in range(0, len(analysis.flags), _BATCH):
         flags = analysis.flags[start : start + _BATCH]
         quotes = quote_all(deal, (cite for flag in flags for cite in flag.cites))
@@ -92,7 +92,7 @@ def add_consents(book: Book, deal: Deal, analysis: Analysis) -> None:
         widths |= {f"{prefix}Reasoning": 52, f"{prefix}Deadline": 28, f"{prefix}Checked": 11}
     widths |= {"Citations": 80, "Warnings": 30, "Target is": 22, "Notice address": 36, "Governing law": 15}
     columns = [*_columns(widths), Column("Status", 13, CONSENT_STATUSES), Column("Owner", 16)]
-    sheet = book.table("Consent schedule", columns, frozen=1)
+    sheet = book.table("Consent schedule", columns, frozen=1, lines=24)
     for start in range(0, len(analysis.consents), _BATCH):
         rows = analysis.consents[start : start + _BATCH]
         quotes = quote_all(deal, (cite for row in rows for verdict in row.verdicts for cite in verdict.cites))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from PIL import Image, ImageDraw, ImageFont
 
-_WIDTH, _LABELS, _TOTALS, _ROW, _BAR, _LEGEND = 1950, 330, 130, 84, 58, 90
+_WIDTH, _LABELS, _TOTALS, _ROW, _BAR, _LEGEND = 1950, 300, 130, 70, 50, 80
 _INK = "#1A1A1A"
 
 

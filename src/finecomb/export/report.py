@@ -1,7 +1,7 @@
 """The red-flag report in Word: by issue, most severe first."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 
 from finecomb.analysis import (
@@ -28,7 +28,7 @@ from finecomb.progress import Progress
 
 _FLAGS_AN_ISSUE = 25
 _ROWS_A_TABLE = 100
-_QUOTES_A_FLAG = 4
+_QUOTES_A_FLAG = 6
 _LONGEST_QUOTE = 800
 
 _SEVERITY_FILLS = {"critical": "B42318", "high": "FDD9A0", "medium": "FFF4D1", "low": "EAECF0"}
@@ -39,6 +39,7 @@ _GROUPS = {
 }
 _STANDING_COLOURS = [("#2E7D4F", "white"), ("#1F3550", "white"), ("#F2C46D", "black")]
 _OUTCOME_COLOURS = [("#B42318", "white"), ("#F2C46D", "black"), ("#C9CFD8", "black"), ("#2E7D4F", "white")]
+_CONSEQUENCES = {"notice": "notice", "termination": "termination right", "other": "other consequence"}
 _OUTCOME_FILLS = dict(zip(OUTCOMES, ("FBE0DD", "FFF4D1", None, "D7EFDA"), strict=True))
 
 
@@ -118,7 +119,7 @@ def _red_flags(word: Word, deal: Deal, analysis: Analysis) -> None:
                 rows = (
                     [_contract(analysis, flag.name), list(_finding(analysis, flag, quotes))] for flag in flags
                 )
-                word.table([1, 2.7], ["Contract", heading], rows)
+                word.table([1, 2.3], ["Contract", heading], rows)
         _left_out(word, len(issue.flags) - _FLAGS_AN_ISSUE, "Flags")
     if minor := analysis.issues[len(major) :]:
         word.paragraph(f"2.{len(major) + 1}  Points of low severity", "Heading 2")
@@ -149,7 +150,7 @@ def _consents(word: Word, deal: Deal, analysis: Analysis) -> None:
         ]
         for row in analysis.consents[:_ROWS_A_TABLE]
     )
-    word.table([1, *[2.7 / len(names)] * len(names)], ["Contract", *names], rows)
+    word.table([1, *[2.3 / len(names)] * len(names)], ["Contract", *names], rows)
     _left_out(word, len(analysis.consents) - _ROWS_A_TABLE, "Consent schedule")
 
 
@@ -164,7 +165,7 @@ def _dates(word: Word, deal: Deal, analysis: Analysis) -> None:
             [_contract(analysis, term.name), [Text(term.summary), Text(source, "Table Note"), *warnings]]
         )
     _listing(
-        word, [1, 2.7], ["Contract", "Position"], rows, "No contract was found to end or renew within a year."
+        word, [1, 2.3], ["Contract", "Position"], rows, "No contract was found to end or renew within a year."
     )
     _left_out(word, len(analysis.deadlines) - _ROWS_A_TABLE, "Dates")
     if undated := len(analysis.contracts) - len(analysis.terms):
@@ -180,7 +181,7 @@ def _room(word: Word, deal: Deal, analysis: Analysis) -> None:
         ]
         for note in notes[:_ROWS_A_TABLE]
     ]
-    _listing(word, [1, 2.7], ["File", "Detail"], rows, "None was found.")
+    _listing(word, [1, 2.3], ["File", "Detail"], rows, "None was found.")
     if notes[_ROWS_A_TABLE:]:
         word.paragraph("The workbook's Room sheet has the rest.")
 
@@ -210,7 +211,8 @@ def _scope(word: Word, deal: Deal, analysis: Analysis) -> None:
     if doubtful:
         word.paragraph("Files that were not read, or were read with a caution", "Caption", keep=True)
         rows = (
-            [each.name, STATUSES[each.status], " ".join(each.cautions)] for each in doubtful[:_ROWS_A_TABLE]
+            [each.name, STATUSES[each.status], " ".join(each.cautions) if each.readable else each.cause]
+            for each in doubtful[:_ROWS_A_TABLE]
         )
         word.table([2.4, 1, 3.2], ["File", "Status", "Reason"], rows)
         _left_out(word, len(doubtful) - _ROWS_A_TABLE, "Index")
@@ -283,15 +285,19 @@ def _cited(analysis: Analysis, issue: Issue) -> list[Text]:
 
 
 def _finding(analysis: Analysis, flag: Flag, quotes: Mapping[Cite, str]) -> Iterator[Text]:
-    yield from map(Text, [*flag.detail.split("\n"), *flag.doubts])
-    for cite in flag.cites[:_QUOTES_A_FLAG]:
-        yield Text(f"“{shortened(quotes[cite], _LONGEST_QUOTE)}”", "Table Quote")
-        other = analysis.digests[cite.document].title * (cite.document != flag.name)
-        source = ", ".join(filter(None, ["definition" * (cite.field == DEFINITION), other, cite.place]))
-        yield Text(capital(source), "Table Note")
+    yield from map(Text, "\n".join([flag.detail, *flag.doubts]).split("\n"))
+    ordered = sorted(flag.cites[:_QUOTES_A_FLAG], key=lambda cite: cite.field == DEFINITION)
+    for source, cites in groupby(ordered, lambda cite: _source(analysis, flag, cite)):
+        yield from (Text(shortened(quotes[cite], _LONGEST_QUOTE), "Table Quote") for cite in cites)
+        yield Text(source, "Table Note")
     if rest := flag.cites[_QUOTES_A_FLAG:]:
         yield Text(f"The workbook quotes {counted(len(rest), 'more passage')}.", "Table Note")
     yield from (Text(warning, "Table Warning") for warning in flag.warnings)
+
+
+def _source(analysis: Analysis, flag: Flag, cite: Cite) -> str:
+    other = analysis.digests[cite.document].title * (cite.document != flag.name)
+    return capital(", ".join(filter(None, ["definition" * (cite.field == DEFINITION), other, cite.place])))
 
 
 def _verdict(verdict: Verdict, expiry: str) -> list[Text]:
@@ -299,13 +305,13 @@ def _verdict(verdict: Verdict, expiry: str) -> list[Text]:
         effect for effect, level in verdict.effects.items() if effect != "consent" and level == "likely"
     ]
     outcome = verdict.outcome.capitalize()
-    if verdict.outcome in OUTCOMES[:2]:
+    if verdict.outcome == "consent likely":
         outcome += f" ({'checked' if verdict.checked else 'unchecked'})"
-    named = {"notice": "notice", "termination": "termination right", "other": "payment or change of rights"}
+    elif verdict.outcome == "needs review" and others:
+        outcome += f": {series([_CONSEQUENCES[effect] for effect in others])}"
     return [
         Text(outcome, "Table Strong", _OUTCOME_FILLS[verdict.outcome]),
         Text(verdict.reasoning),
-        Text(f"Likely: {series([named[effect] for effect in others])}." * bool(others), "Table Note"),
         Text(f"Timing: {verdict.deadline}." * bool(verdict.deadline), "Table Note"),
         *(Text(warning, "Table Warning") for warning in (*verdict.warnings, expiry)),
     ]

@@ -14,7 +14,7 @@ from docx.shared import Inches, Pt, RGBColor
 
 from finecomb.export.sheets import cell_text
 
-WIDTH = 6.5
+WIDTH = 6.8
 """Of the text, in inches."""
 NAVY, GREY, RULE = "1F3550", "5B6472", "D5D9DE"
 
@@ -29,12 +29,12 @@ _STYLES = {
     "Caption": (9, NAVY, True, 10, 3),
     "Header": (8, GREY, False, 0, 0),
     "Footer": (8, GREY, False, 0, 0),
-    "Table Text": (9, "1A1A1A", False, 2, 2),
-    "Table Strong": (9, "1A1A1A", True, 2, 2),
-    "Table Header": (9, "FFFFFF", True, 2, 2),
-    "Table Quote": (8.5, "333B47", False, 2, 0),
-    "Table Note": (8, GREY, False, 0, 3),
-    "Table Warning": (8.5, "843C00", False, 2, 2),
+    "Table Text": (9, "1A1A1A", False, 3, 2),
+    "Table Strong": (9, "1A1A1A", True, 3, 2),
+    "Table Header": (9, "FFFFFF", True, 3, 2),
+    "Table Quote": (10, "1A1A1A", False, 3, 2),
+    "Table Note": (8, GREY, False, 1, 4),
+    "Table Warning": (8.5, "843C00", False, 2, 4),
 }
 
 
@@ -58,7 +58,8 @@ class Word:
         properties.created = properties.modified = datetime.now(UTC)
         self._style_ids = {name: self._restyle(name, *look) for name, look in _STYLES.items()}
         section = self.document.sections[0]
-        section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Inches(1)
+        section.left_margin = section.right_margin = Inches((8.5 - WIDTH) / 2)
+        section.top_margin = section.bottom_margin = Inches(0.85)
         section.header.paragraphs[0].text = cell_text(header)
         footer = section.footer.paragraphs[0]
         footer.alignment = 2
@@ -133,6 +134,10 @@ class Word:
         layout.space_before, layout.space_after, layout.line_spacing = Pt(before), Pt(after), 1.08
         if name == "Table Header":
             layout.keep_with_next = True
+        if name == "Table Quote":
+            style.font.name, layout.left_indent = "Times New Roman", Pt(8)
+            bar = _element("pBdr", _element("left", val="single", sz="12", space="5", color="AEB7C4"))
+            style.element.pPr.find(qn("w:spacing")).addprevious(bar)
         return str(style.style_id)
 
 
