@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from finecomb.document import Page, Reading
 from finecomb.reading.geometry import Rect, enclose
-from finecomb.reading.layout import compose
+from finecomb.reading.layout import line_starts
 from finecomb.reading.pdf.opening import Frame, open_pdf
 from finecomb.reading.pdf.typed import TypedText
 
@@ -66,7 +66,7 @@ def _typed(
     with open_pdf(data, passwords) as pdf, closing(pdf[number - 1]) as page:
         typed, frame = TypedText(page), Frame(page)
         placed: list[list[Rect]] = [[] for _ in spans]
-        for line, offset in zip(typed.lines, compose(typed.lines)[1], strict=True):
+        for line, offset in zip(typed.lines, line_starts(typed.lines), strict=True):
             for rects, (start, end) in zip(placed, spans, strict=True):
                 skipped = max(start - offset, 0)
                 part = line.text[skipped : max(end - offset, 0)]

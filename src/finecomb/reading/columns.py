@@ -1,6 +1,7 @@
 """Finding newspaper columns. Tables and signature blocks look alike, but are not running prose."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import median
 
 from finecomb.reading.geometry import Line
@@ -34,7 +35,7 @@ def _gutters(lines: list[Line]) -> Iterator[float]:
     inside = left + 0.22 * (right - left)
     starts = sorted([line.left for line in lines if line.left > inside and len(line.text) >= _PROSE_LENGTH])
     tolerance, last = 0.008 * (right - left), left
-    for start, further in zip(starts, starts[1:], strict=False):
+    for start, further in pairwise(starts):
         if further - start < 6 * tolerance and start - last > tolerance:
             last = start
             # Hanging numbers start left of the text, so the gutter is where the column before it ends.

@@ -4,7 +4,7 @@ import email
 import mimetypes
 from collections.abc import Iterator
 from email import errors, policy
-from email.message import EmailMessage
+from email.message import MIMEPart
 from functools import partial
 
 from msgspec.structs import replace
@@ -48,13 +48,13 @@ def eml_members(data: bytes) -> Iterator[Member]:
             yield Member(name, partial(_content, part))
 
 
-def _parse(data: bytes) -> EmailMessage:
+def _parse(data: bytes) -> MIMEPart:
     if data.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf")):
         data = decode(data).encode()
     return email.message_from_bytes(data.lstrip(), policy=_UNFOLDED)
 
 
-def _leaves(part: EmailMessage) -> Iterator[EmailMessage]:
+def _leaves(part: MIMEPart) -> Iterator[MIMEPart]:
     """The parts that hold content. Of a body's alternatives, only the richest."""
     if part.get_content_maintype() != "multipart" or not part.is_multipart():
         yield part
@@ -66,13 +66,13 @@ def _leaves(part: EmailMessage) -> Iterator[EmailMessage]:
         yield from (leaf for leaf in group if not (repeated and _is_body(leaf)))
 
 
-def _is_body(part: EmailMessage) -> bool:
+def _is_body(part: MIMEPart) -> bool:
     return part.get_content_type() in ("text/plain", "text/html") and not (
         part.get_filename() or part.is_attachment()
     )
 
 
-def _body(part: EmailMessage) -> Reading:
+def _body(part: MIMEPart) -> Reading:
     try:
         text = _content(part).decode(part.get_content_charset("ascii").replace("iso-8859-1", "cp1252"))
     except (LookupError, ValueError):
@@ -80,8 +80,8 @@ def _body(part: EmailMessage) -> Reading:
     return html_reading(text) if part.get_content_subtype() == "html" else text_reading(text)
 
 
-def _content(part: EmailMessage) -> bytes:
+def _content(part: MIMEPart) -> bytes:
     if part.is_multipart():
-        return b"".join(inner.as_bytes() for inner in part.get_payload() if isinstance(inner, EmailMessage))
+        return b"".join(inner.as_bytes() for inner in part.get_payload() if isinstance(inner, MIMEPart))
     content = part.get_payload(decode=True)
     return content if isinstance(content, bytes) else b""

@@ -60,7 +60,7 @@ _MARKDOWN = re.compile(r"^#{1,6} +[\w*]|(?<![*\[\w])\*\*\w[^*\n]{0,200}(?<! )\*\
 NOT_REVIEWED = {
     "spreadsheet": "It is a spreadsheet. If it holds contract terms, save it as PDF.",
     "slides": "It is a slide deck. If it holds contract terms, save it as PDF.",
-    "other-archive": "It is an archive other than ZIP. Unpack it into the room, so that its files are reviewed.",
+    "other-archive": "It is an archive other than ZIP. Unpack it into the room to have it reviewed.",
     "mailbox": "It is a whole mailbox. Save its messages as EML or MSG files.",
     "photo": "It is a HEIC or AVIF picture. Save it as JPEG or PDF.",
     "other-document": "It is a document in a format that finecomb does not read. Save it as PDF or DOCX.",

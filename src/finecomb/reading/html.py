@@ -65,7 +65,7 @@ class _Walk:
         self.sure_numbers = sure_numbers
         """Where a style sheet numbers the lists, the numbers that the tags imply may be wrong."""
         self.open: list[tuple[bool, bool, bool]] = [(False, False, False)]
-        """For each open element: whether it is hidden, keeps its line breaks, and stands apart in its line."""
+        """For each open element: whether it is hidden, keeps its line breaks, and stands apart."""
         self.lists: list[tuple[str, int]] = []
         self.number = ""
         self.spaced = True

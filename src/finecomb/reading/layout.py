@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
 from statistics import median
 
 from finecomb.reading.columns import split_columns
@@ -12,12 +13,16 @@ from finecomb.reading.geometry import Line, Locate, Rect, enclose, same_row
 _MAX_BLOCKS = 200
 """A page in more pieces than this was drawn in no order worth keeping."""
 _LIST_MARK = re.compile(r"(?:(?i:section|article) )?(?:\W|\(?\w{1,5}[.)]|\d[\d.]*)")
+_SAMPLING = 10
 _SPACES = re.compile(" +")
 
 
 def arrange(lines: list[Line], locate: Locate | None = None) -> list[Line]:
-    """Reading order. Lines that come with `locate` are in a PDF's drawing order, which is kept where it can be
-    right: nothing else tells which lines of a table make a cell."""
+    """Put lines in reading order.
+
+    Those that come with `locate` are in a PDF's drawing order, which is kept where it can be right:
+    nothing else tells which lines of a table make a cell.
+    """
     if len(lines) < 2:
         return lines
     if locate:
@@ -28,23 +33,38 @@ def arrange(lines: list[Line], locate: Locate | None = None) -> list[Line]:
     return ordered
 
 
-def compose(lines: list[Line]) -> tuple[str, list[int]]:
-    """The text of ordered lines, with a blank line between paragraphs, and where each line starts in it."""
+def compose(lines: list[Line]) -> str:
+    """The text of ordered lines, with a blank line between paragraphs."""
+    return "".join([gap + line.text for gap, line in zip(_gaps(lines), lines, strict=True)])
+
+
+def line_starts(lines: list[Line]) -> Iterator[int]:
+    """Where each line starts in that text."""
+    offset = 0
+    for gap, line in zip(_gaps(lines), lines, strict=True):
+        yield offset + len(gap)
+        offset += len(gap) + len(line.text)
+
+
+def _gaps(lines: list[Line]) -> list[str]:
+    """What comes before each line."""
     if not lines:
-        return "", []
+        return []
     steps = [below.bottom - above.bottom for above, below in pairwise(lines)]
     height = median([line.bottom - line.top for line in lines])
-    pitches = sorted([step for step in steps if step > 0.6 * height])
-    paragraph_step = 1.33 * min(pitches[len(pitches) // 4], 2.6 * height) if pitches else 2 * height
-    parts, starts = [lines[0].text], [0]
-    for (last, line), step in zip(pairwise(lines), steps, strict=True):
-        if step < height and line.left > last.left and same_row(last, line):
-            gap = "" if abs(line.left - last.right) < 0.08 * height else " "
-        else:
-            gap = "\n\n" if step > paragraph_step else "\n"
-        starts.append(starts[-1] + len(last.text) + len(gap))
-        parts += gap, line.text
-    return "".join(parts), starts
+    least = 0.6 * height
+    pitches = sorted([step for step in steps if step > least])
+    apart = 1.33 * min(pitches[len(pitches) // 4], 2.6 * height) if pitches else 2 * height
+    return [""] + [
+        "\n\n" if step > apart else "\n" if step > height else _short_gap(lines[index], lines[index + 1])
+        for index, step in enumerate(steps)
+    ]
+
+
+def _short_gap(last: Line, line: Line) -> str:
+    if line.left <= last.left or not same_row(last, line):
+        return "\n"
+    return "" if abs(line.left - last.right) < 0.08 * (last.bottom - last.top) else " "
 
 
 def _by_rows(lines: list[Line]) -> list[Line]:
@@ -67,26 +87,38 @@ def _beside(row: list[Line], line: Line) -> bool:
 
 def _cut_at_gutters(lines: list[Line], locate: Locate) -> list[Line]:
     """Part columns that were drawn row by row, which come as single lines. A few samples find the gutter."""
-    for sample in [line for line in lines if len(line.text) > 50][2::7]:
+    long = [line for line in lines if len(line.text) > 50]
+    for sample, following in zip(long[2::_SAMPLING], long[3::_SAMPLING], strict=False):
         height = sample.bottom - sample.top
-        for space in _SPACES.finditer(sample.text, len(sample.text) // 4, len(sample.text) * 3 // 4):
+        for space in _SPACES.finditer(sample.text, len(sample.text) * 3 // 10, len(sample.text) * 7 // 10):
             end, start = locate(sample.first + space.start() - 1)[2], locate(sample.first + space.end())[0]
-            if start - end > 0.9 * height:
-                parted = _cut_along(lines, start - 0.8 * height, locate)
+            x = start - 0.8 * height
+            if start - end > 0.9 * height and _is_clear(_cut(following, x, locate, 0.7), x):
+                parted = _cut_along(lines, x, sample, locate)
                 if len(parted) > len(lines):
                     return _cut_at_gutters(parted, locate)
     return lines
 
 
-def _cut_along(lines: list[Line], x: float, locate: Locate) -> list[Line]:
-    """Justified text has wide gaps too, but they do not line up for long."""
-    cuts = [_cut(line, x, locate, 0.7) for line in lines]
-    parted = []
-    for clear, group in groupby(zip(lines, cuts, strict=True), lambda pair: _is_clear(pair[1], x)):
-        run = list(group)
-        is_gutter = clear and sum(len(cut) - 1 for _, cut in run) >= 5
-        parted += [piece for line, cut in run for piece in (cut if is_gutter else [line])]
-    return parted
+def _cut_along(lines: list[Line], x: float, sample: Line, locate: Locate) -> list[Line]:
+    """Follow a gap up and down from one line. Justified text has wide gaps too, but they do not line up."""
+    middle, cuts = lines.index(sample), {}
+    for indices in (range(middle, len(lines)), reversed(range(middle))):
+        for index in indices:
+            cut = _cut(lines[index], x, locate, 0.7)
+            if not _is_clear(cut, x):
+                break
+            cuts[index] = cut
+    # Typewritten text is justified with two spaces so often that those do line up.
+    pairs = [cut for cut in cuts.values() if len(cut) > 1]
+    starts = Counter(
+        round(right.left)
+        for left, right in pairs
+        if right.left - left.right > 2.3 * (left.right - left.left) / len(left.text)
+    )
+    if max(starts.values(), default=0) < max(5, 0.4 * len(pairs)):
+        return lines
+    return [piece for index, line in enumerate(lines) for piece in cuts.get(index, [line])]
 
 
 def _is_clear(pieces: list[Line], x: float) -> bool:
@@ -113,10 +145,7 @@ def _cut(line: Line, x: float, locate: Locate, least_gap: float) -> list[Line]:
 
 def _mend(lines: list[Line], locate: Locate) -> list[Line]:
     """Keep the drawing order, but for what was drawn after something below it."""
-    if all(
-        line.top > last.top and line.bottom > last.bottom and not same_row(last, line)
-        for last, line in pairwise(lines)
-    ):
+    if all([line.top + line.bottom > 2 * last.bottom for last, line in pairwise(lines)]):  # noqa: C419
         return lines
     blocks = list(_blocks(lines))
     if len(blocks) > _MAX_BLOCKS:
@@ -148,25 +177,33 @@ def _lodge_strays(blocks: list[list[Line]], locate: Locate) -> list[list[Line]]:
     """Put filled blanks, emphasised words and list numbers that were drawn apart into their rows."""
     by_size = sorted(blocks, key=lambda block: -sum(len(line.text) for line in block))
     for rank, block in reversed(list(enumerate(by_size))):
-        hosts = [(host, _rect(host)) for host in by_size[:rank]] if len(block) < 12 else []
-        block[:] = [line for line in block if not any(_lodge(line, *host, locate) for host in hosts)]
+        if len(block) < 12 or all(_LIST_MARK.fullmatch(line.text) for line in block):
+            stacked = not same_row(block[0], block[-1])
+            hosts = by_size[:rank]
+            block[:] = [
+                line for line in block if not any(_lodge(line, host, locate, stacked) for host in hosts)
+            ]
     return [block for block in blocks if block]
 
 
-def _lodge(stray: Line, host: list[Line], bounds: Rect, locate: Locate) -> bool:
-    if (
-        not bounds[1] < (stray.top + stray.bottom) / 2 < bounds[3]
-        or stray.left > bounds[2] + stray.bottom - stray.top
-    ):
+def _lodge(stray: Line, host: list[Line], locate: Locate, stacked: bool) -> bool:
+    """A line that is `stacked` with others is more likely a table's cell, unless it lies within the host's."""
+    if stray.bottom < host[0].top or stray.top > host[-1].bottom:
         return False
-    if stray.right < bounds[0] and not _LIST_MARK.fullmatch(stray.text):
-        return False
+    height = stray.bottom - stray.top
     row = [
-        index
-        for index, line in enumerate(host)
-        if same_row(line, stray) and stray.bottom - stray.top < 2.2 * (line.bottom - line.top)
+        at
+        for at, line in enumerate(host)
+        if same_row(line, stray) and height < 2.2 * (line.bottom - line.top)
     ]
     if not row:
+        return False
+    left, _, right, _ = _rect([host[at] for at in row])
+    if stacked:
+        fits = left < stray.left and stray.right < right
+    else:
+        fits = left - height < stray.right and stray.left < right + height
+    if not fits and not (stray.left < left and _LIST_MARK.fullmatch(stray.text)):
         return False
     index = max((index for index in row if host[index].left < stray.left), default=None)
     if index is None:

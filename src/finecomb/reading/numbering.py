@@ -1,7 +1,7 @@
 """Automatic numbers, counted as a word processor counts them."""
 
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import NamedTuple
 
 DEPTHS = 10
@@ -105,14 +105,15 @@ def spell(count: int, style: str) -> str:
         raise LookupError(count)
     if style.startswith("lower"):
         return spell(count, "upper" + style.removeprefix("lower")).lower()
-    return {
+    writers: dict[str, Callable[[int], str]] = {
         "upperLetter": lambda count: chr(ord("A") + (count - 1) % 26) * ((count + 25) // 26),
         "upperColumn": _column,
         "upperRoman": _roman,
         "ordinal": _ordinal,
         "cardinalText": _cardinal,
         "ordinalText": _ordinal_text,
-    }[style](count)
+    }
+    return writers[style](count)
 
 
 def _column(count: int) -> str:

@@ -1,4 +1,4 @@
-"""Loading the two networks. They are read from disk, and rapidocr's own code, which can download, never runs."""
+"""Loading the two networks from disk. rapidocr's own code, which can download, never runs."""
 
 import os
 from functools import cache

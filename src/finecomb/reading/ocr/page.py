@@ -10,7 +10,7 @@ from PIL.Image import Image
 
 from finecomb.document import Page
 from finecomb.reading.geometry import Line, Rect, area, enclose, overlap, turn
-from finecomb.reading.layout import arrange, compose
+from finecomb.reading.layout import arrange, compose, line_starts
 from finecomb.reading.ocr.detect import Pixels, Strip, find_strips
 from finecomb.reading.ocr.recognise import Words, legibility, recognise
 
@@ -37,9 +37,8 @@ def read_page(image: Image, typed: Sequence[tuple[str, Rect]] = ()) -> Page:
 
     lines, characters = _lines(found)
     lines = arrange(lines)
-    text, starts = compose(lines)
     words = []
-    for line, start in zip(lines, starts, strict=True):
+    for line, start in zip(lines, line_starts(lines), strict=True):
         for word in _WORD.finditer(line.text):
             rect = enclose([characters[line.first + word.start()], characters[line.first + word.end() - 1]])
             left, top, right, bottom = (
@@ -47,7 +46,9 @@ def read_page(image: Image, typed: Sequence[tuple[str, Rect]] = ()) -> Page:
             )
             words.append((start + word.start(), start + word.end(), left, top, right, bottom))
     return Page(
-        text, ocr_confidence=_confidence(seen, sum(len(text) for text, _ in known)), words=tuple(words)
+        compose(lines),
+        ocr_confidence=_confidence(seen, sum(len(text) for text, _ in known)),
+        words=tuple(words),
     )
 
 

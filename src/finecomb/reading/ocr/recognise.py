@@ -36,7 +36,7 @@ class Words(NamedTuple):
 
 
 def recognise(pixels: Pixels, strip: Strip, pitches: list[float]) -> Words:
-    """`pitches` gathers the page's steps a letter at full width, which say how far its lines can be narrowed."""
+    """`pitches` gathers the page's steps a letter at full width: how far its lines can be narrowed."""
     line = _cut_out(pixels, strip)
     steps = strip.length / strip.height * _HEIGHT / _STEP
     if steps < _SHORT:

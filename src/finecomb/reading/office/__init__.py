@@ -1,1 +1,1 @@
-"""Word processors' formats, read as the final text: insertions in, deletions out, automatic numbers as shown."""
+"""Word processors' formats, read as the final text with its automatic numbers."""

@@ -106,7 +106,7 @@ class _Walk:
         return flow
 
     def pieces(self, start: int, end: int) -> Iterator[tuple[str, int, int, Properties]]:
-        """Each mark and each stretch of text, with its end in the story, its place in the file and its format."""
+        """Each mark or stretch of text, its end in the story, its place in the file and its format."""
         for index in range(max(bisect_right(self.starts, start) - 1, 0), len(self.runs)):
             (text, place, width, properties), first = self.runs[index], self.starts[index]
             if first >= end:

@@ -117,8 +117,9 @@ class WordFile:
             style = table[at + 2 : at + 2 + number(table, at, 2)]
             at += 2 + len(style) + len(style) % 2
             if style and style[2] & 0xF in (_PARAGRAPH_STYLE, _CHARACTER_STYLE):
-                start, properties = base_size + 4 + 2 * number(style, base_size, 2), {}
-                # A paragraph style has a paragraph's format, led by two bytes of index, before its characters'.
+                start = base_size + 4 + 2 * number(style, base_size, 2)
+                properties: Properties = {}
+                # A paragraph's format, led by two bytes of index, comes before its characters'.
                 for lead in (2, 0) if style[2] & 0xF == _PARAGRAPH_STYLE else (0,):
                     size = int.from_bytes(style[start : start + 2], "little")
                     properties |= _properties(style[start + 2 + lead : start + 2 + size])

@@ -114,7 +114,7 @@ class _Walk:
                 self.note(name.removesuffix("Reference"), attribute(element, "id"), flow)
             case "AlternateContent":
                 # The alternatives repeat one text.
-                for choice in element[:1]:
+                for choice in list(element)[:1]:
                     self.children(choice, flow)
             case "inline" | "anchor":
                 self.drawing(element, flow)

@@ -20,8 +20,9 @@ _CHARACTERS = {
     "\\~": "\xa0", "\\_": "-", "\\\\": "\\", "\\{": "{", "\\}": "}",
 }  # fmt: skip
 _MODES = {
-    **dict.fromkeys(["colortbl", "stylesheet", "info", "fldinst", "objdata", "annotation", "pn", "sp"], "skip"),
-    **dict.fromkeys(["shprslt", "nonshppict", "nonesttables", "xe", "tc", "listname", "levelnumbers"], "skip"),
+    **dict.fromkeys(["colortbl", "stylesheet", "info", "fldinst", "objdata", "annotation"], "skip"),
+    **dict.fromkeys(["listname", "levelnumbers", "pn", "sp"], "skip"),
+    **dict.fromkeys(["shprslt", "nonshppict", "nonesttables", "xe", "tc"], "skip"),
     **dict.fromkeys(["listtable", "listoverridetable"], "lists"),
     **dict.fromkeys(["listtext", "pntext"], "number"),
     **dict.fromkeys(["header", "headerl", "headerr", "headerf"], "Header"),

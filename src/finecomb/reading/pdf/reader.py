@@ -62,7 +62,7 @@ def _read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
     try:
         with closing(pdf[index]) as page:
             typed = TypedText(page)
-            text, _ = compose(typed.lines)
+            text = compose(typed.lines)
             scanned = is_garbled(typed, text) or shows_more(page, typed, text)
     except pdfium.PdfiumError:
         return Page("", problem="it is damaged")
@@ -73,7 +73,7 @@ def scan_of(pdf: pdfium.PdfDocument, number: int) -> "tuple[Image, list[tuple[st
     """A page's picture, and the lines on it that need no OCR."""
     with closing(pdf[number - 1]) as page:
         typed, frame = TypedText(page), Frame(page)
-        lines = [] if is_garbled(typed, compose(typed.lines)[0]) else typed.lines
+        lines = [] if is_garbled(typed, compose(typed.lines)) else typed.lines
         known = [
             (line.text, frame.displayed(typed.rect(line.first, line.first + len(line.text))))
             for line in lines

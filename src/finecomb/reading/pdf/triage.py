@@ -20,8 +20,9 @@ _TYPED_SHARE = 0.2
 """Lines that cover less of a picture than this are a stamp or filled blanks, not its text."""
 _OUTLINED_SEGMENTS = 2_000
 
-_NONSENSE = re.compile("[\0-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
-_NONSENSE_WORD = re.compile(_NONSENSE.pattern + "{3}")
+_NONSENSE = "[\0-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]"
+_NONSENSE_WORD = re.compile(_NONSENSE * 3)
+_SUSPECT = bytes(ord("?") if re.match(_NONSENSE, chr(code)) else code for code in range(256))
 _COMMON_WORDS = re.compile(r" (?:the|and|of|to|THE|AND|OF|de|der|und|di|en|la|og|och) ")
 _LETTERS = re.compile(r"[^\W\d_]")
 _VOWELS = re.compile("[aeiouyAEIOUY\u0370-\uffff]")
@@ -29,12 +30,12 @@ _VOWELS = re.compile("[aeiouyAEIOUY\u0370-\uffff]")
 
 def is_garbled(typed: TypedText, text: str) -> bool:
     """Fonts with no Unicode map, or a wrong one, give text that is not what the page shows."""
-    if _NONSENSE.search(text) and len(_NONSENSE_WORD.findall(text)) >= min(4, len(text) / 30):
+    suspect = b"???" in text.encode("latin-1", "replace").translate(_SUSPECT)  # Far quicker than the pattern.
+    if suspect and len(_NONSENSE_WORD.findall(text)) >= min(4, len(text) / 30):
         return True
-    long = [line for line in typed.lines if len(line.text) > 20 and line.first < typed.count]
-    unmapped = " ".join(
-        [line.text for line in long if raw.FPDFText_HasUnicodeMapError(typed.textpage.raw, line.first + 9)]
-    )
+    long = [line for line in typed.lines[::2] if len(line.text) > 20 and line.first < typed.count]
+    has_no_map, handle = raw.FPDFText_HasUnicodeMapError, typed.textpage.raw
+    unmapped = " ".join([line.text for line in long if has_no_map(handle, line.first + 9)])
     if len(unmapped) > 40 and not _COMMON_WORDS.search(unmapped):
         return True
     if len(text) < 200 or _COMMON_WORDS.search(text):
@@ -104,7 +105,9 @@ def _drawings(page: pdfium.PdfPage) -> Iterator[tuple[int, object, object]]:
                     raw.FPDFFormObj_GetObject(handle, at)
                     for at in range(raw.FPDFFormObj_CountObjects(handle))
                 ]
-            elif kind == raw.FPDF_PAGEOBJ_PATH or (kind == raw.FPDF_PAGEOBJ_IMAGE and (handle is outermost or _is_large(handle))):
+            elif kind == raw.FPDF_PAGEOBJ_PATH or (
+                kind == raw.FPDF_PAGEOBJ_IMAGE and (handle is outermost or _is_large(handle))
+            ):
                 yield kind, handle, outermost
 
 

@@ -2,8 +2,10 @@
 
 import ctypes
 import re
+import struct
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import itemgetter
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -13,11 +15,15 @@ from finecomb.reading.layout import arrange
 
 _HYPHEN = "\ufffe"
 """PDFium's mark for a hyphen at a line's end. It leaves the line break out."""
-_LINE = re.compile(r"\S(?:[^\r\n\ufffe]*[^\s])?")
-_BREAKS = re.compile("[\t\v\f\x1c-\x1e\x85\u2028\u2029]")
 _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]")
 _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _FILLED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
+
+# PDFium's function again, without the checks of type that take longer than the call.
+_CHARACTER_BOX = type(raw.FPDFText_GetLooseCharBox)(
+    ctypes.cast(raw.FPDFText_GetLooseCharBox, ctypes.c_void_p).value
+)
+_UNPACK_BOX = struct.Struct("4f").unpack
 
 
 class TypedText:
@@ -27,16 +33,11 @@ class TypedText:
         self.textpage = page.get_textpage()  # The page closes it.
         self._handle = self.textpage.raw
         self._box = raw.FS_RECTF()
-        self._pointer = ctypes.pointer(self._box)
+        self._pointer = ctypes.byref(self._box)
         self.count = raw.FPDFText_CountChars(self._handle)
         self._added: list[Rect] = []
         self._quarters = 0
-        text = _BREAKS.sub(" ", self._characters())
-        spans = [match.span() for match in _LINE.finditer(text)]
-        if spans:
-            self._face_upright(*max(spans, key=lambda span: span[1] - span[0]))
-        text = text.replace(_HYPHEN, "-")
-        lines = [self._line(text[start:end], start) for start, end in spans]
+        lines = self._lines(self._characters())
         lines += [self._add(value, rect) for value, rect in _annotations(page)]
         self.lines = arrange(lines, self._locate)
 
@@ -46,27 +47,38 @@ class TypedText:
 
     def _locate(self, index: int) -> Rect:
         if index < self.count:
-            raw.FPDFText_GetLooseCharBox(self._handle, index, self._pointer)
-            box = self._box
-            rect = box.left, -box.top, box.right, -box.bottom
+            _CHARACTER_BOX(self._handle, index, self._pointer)
+            left, top, right, bottom = _UNPACK_BOX(self._box)
+            rect = left, -top, right, -bottom
         else:
             rect = self._added[index - self.count]
         return turn(rect, self._quarters) if self._quarters else rect
 
-    def _line(self, text: str, first: int) -> Line:
-        left, top, _, bottom = self._locate(first)
-        last_left, last_top, right, last_bottom = self._locate(first + len(text) - 1)
-        if last_top > bottom or last_bottom < top or last_left < left:
-            return Line(
-                text, first, *enclose([self._locate(first), (last_left, last_top, right, last_bottom)])
-            )
-        # The lower end gives the height: the other may be a footnote's mark.
-        return Line(
-            text,
-            first,
-            left,
-            *((top, right, bottom) if bottom >= last_bottom else (last_top, right, last_bottom)),
-        )
+    def _lines(self, text: str) -> list[Line]:
+        """Asking PDFium about every character would double the time, so only each line's ends are placed."""
+        parts, firsts, lasts = [], [], []
+        for piece, offset in _split(text):
+            if part := piece.strip():
+                first = offset + piece.index(part[0])
+                parts.append(part)
+                firsts.append(first)
+                lasts.append(first + len(part) - 1)
+        if not parts:
+            return []
+        longest = parts.index(max(parts, key=len))
+        self._face_upright(firsts[longest], lasts[longest])
+        lines = []
+        for part, first, head, tail in zip(
+            parts, firsts, map(self._locate, firsts), map(self._locate, lasts), strict=True
+        ):
+            if tail[3] == head[3] and tail[0] >= head[0]:
+                lines.append(Line(part, first, head[0], head[1], tail[2], head[3]))
+            elif tail[1] > head[3] or tail[3] < head[1] or tail[0] < head[0]:
+                lines.append(Line(part, first, *enclose([head, tail])))
+            else:  # The lower end gives the height: the other may be a footnote's mark.
+                _, top, _, bottom = max(head, tail, key=itemgetter(3))
+                lines.append(Line(part, first, head[0], top, tail[2], bottom))
+        return lines
 
     def _add(self, value: str, rect: Rect) -> Line:
         first = self.count + len(self._added)
@@ -74,7 +86,7 @@ class TypedText:
         return Line(value, first, *self._locate(first))
 
     def _face_upright(self, start: int, end: int) -> None:
-        first, last = self._locate(start), self._locate(end - 1)
+        first, last = self._locate(start), self._locate(end)
         across, down = last[0] - first[0], last[1] - first[1]
         if abs(down) > abs(across) or across < 0:
             self._quarters = -round(raw.FPDFText_GetCharAngle(self._handle, start) / 1.5708) % 4
@@ -83,14 +95,29 @@ class TypedText:
         """One character for each of PDFium's, so that an offset is an index."""
         if self.count <= 0:
             return ""
-        buffer = (ctypes.c_ushort * (self.count + 1))()
-        written = raw.FPDFText_GetText(self._handle, 0, self.count, buffer) - 1
-        text = bytes(buffer)[: 2 * written].decode("utf-16-le", errors="replace")
+        buffer = bytearray(2 * self.count + 2)
+        written = raw.FPDFText_GetText(self._handle, 0, self.count, ctypes.c_ushort.from_buffer(buffer)) - 1
+        text = buffer[: 2 * written].decode("utf-16-le", errors="replace")
         if len(text) == self.count:
             return text
         codes = [raw.FPDFText_GetUnicode(self._handle, index) for index in range(self.count)]
         text = "".join(chr(code) if 0 < code < 0x110000 else " " for code in codes).replace("\x02", _HYPHEN)
         return _SURROGATE_PAIR.sub(_whole_character, text)
+
+
+def _split(text: str) -> Iterator[tuple[str, int]]:
+    """Each line, and its offset."""
+    for mark in "\t\v\f\x85\xa0\u2028\u2029":
+        text = text.replace(mark, " ")
+    offset = 0
+    for line in text.replace("\r\n", " \n").replace("\r", "\n").split("\n"):
+        if _HYPHEN in line:
+            *broken, line = line.split(_HYPHEN)
+            for piece in broken:
+                yield piece + "-", offset
+                offset += len(piece) + 1
+        yield line, offset
+        offset += len(line) + 1
 
 
 def _whole_character(pair: re.Match[str]) -> str:
