@@ -39,7 +39,7 @@ SEEDS = 5
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--method", choices=CRFSUITE, default="crf-pa")
-    parser.add_argument("--train", type=int, default=80, help="contracts to train on; the rest are tagged")
+    parser.add_argument("--train", type=int, default=160, help="contracts to train on; the rest are tagged")
     parser.add_argument("--topic", action="append", help="only this topic; may be repeated")
     parser.add_argument("--tuned", action="store_true", help="add the n-grams of word clusters")
     parser.add_argument("--jobs", type=int, default=2)
@@ -130,7 +130,7 @@ def main() -> None:
             [f"Passage F1, {name}", f"{peer:.3f}", f"{fmean(own):.3f}{spread}", f"{fmean(own) - peer:+.3f}"]
         )
     print(
-        f"{options.method}, {len(topics)} topics, trained on {trains.sum()} contracts, tested on {len(test)}.\n"
+        f"{options.method}, {len(topics)} topics: {trains.sum()} contracts to train, {len(test)} to test.\n"
     )
     print_table(["", "CRFsuite, one core", f"finecomb, {options.jobs} jobs", "Difference"], rows)
 

@@ -87,9 +87,7 @@ def main() -> None:
         score.passage.labelled for score in baseline
     )
     print(f"{len(examples)} contracts, {sentences:,} sentences; a label spans {length:.1f} on average.")
-    print(
-        f"Means over {len(baseline)} topics, with 95% intervals. Against {BASELINE}: † p < 0.01, ‡ p < 0.0001.\n"
-    )
+    print(f"Means of {len(baseline)} topics, 95% intervals. Against {BASELINE}: † p < 0.01, ‡ p < 0.0001.\n")
     print("Table 2: sentence level\n")
     print_accuracy(results, "sentence")
     print("Table 3: annotation level\n")

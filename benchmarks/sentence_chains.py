@@ -9,9 +9,9 @@ from finecomb.labels import load_labels
 from finecomb.learning.arrays import Bools
 from finecomb.learning.sparse import offsets
 from finecomb.measures.topics import TopicScore, measure_topics
-from finecomb.packs.pack import findings
+from finecomb.packs.passages import from_sentences
 from finecomb.packs.scores import Scores
-from finecomb.record import Example
+from finecomb.record import Example, Record
 from finecomb.text.tokens import Tokens, tokenise
 
 CUAD = Path(__file__).parents[2] / "shared" / "data" / "cuad" / "train.json"
@@ -30,10 +30,11 @@ def measure_found(
     """Each topic's score, given which sentences were found in one document after another."""
     edges = offsets([len(example.document.sentences) for example in examples])
     never = np.full(len(topics), np.inf, np.float32)
-    results = [
-        findings(Scores(example.document, words, tuple(topics), part.astype(np.float32), part, never), ())
-        for example, words, part in zip(examples, tokens, np.split(found, edges[1:-1]), strict=True)
-    ]
+    results = []
+    for example, words, part in zip(examples, tokens, np.split(found, edges[1:-1]), strict=True):
+        scores = Scores(example.document, words, tuple(topics), part.astype(np.float32), part, never)
+        passages = {topic: from_sentences(scores, column).passages for column, topic in enumerate(topics)}
+        results.append(Record(name=example.labels.name, passages=passages))
     return measure_topics(examples, results, topics)
 
 

@@ -66,9 +66,9 @@ def observed_weights(block: Block) -> Floats:
     """
     reviewed = block.reviewed_rows()
     counts, others = block.new_weights(), block.new_weights()
-    sizes = block.rows._replace(values=None)
-    spread_rows(sizes, block.targets * reviewed, counts)
-    spread_rows(sizes, (1 - block.targets) * reviewed, others)
+    present = block.rows._replace(values=None)
+    spread_rows(present, block.targets * reviewed, counts)
+    spread_rows(present, (1 - block.targets) * reviewed, others)
     counts[-TRANSITIONS:] = count_transitions(block.targets, block.bounds, block.reviewed)
     np.minimum(counts, 1, out=counts)
     counts += np.minimum(others, 1, out=others)
@@ -78,6 +78,7 @@ def observed_weights(block: Block) -> Floats:
 
 @kernel
 def count_transitions(targets: Floats, bounds: Offsets, reviewed: Floats) -> Offsets:
+    """How often each transition occurs in each chain's reviewed sequences."""
     counts = np.zeros((TRANSITIONS, LANES), np.int64)
     for sequence in range(len(bounds) - 1):
         for row in range(bounds[sequence] + 1, bounds[sequence + 1]):

@@ -102,7 +102,7 @@ def score_rows(rows: Rows, weights: Floats, start: int, end: int, scores: Floats
     """Write the scores of a run of rows to the top of `scores`."""
     indptr, indices, _, values = rows
     for row in range(start, end):
-        # Two sums, so that an addition need not wait for the one before.
+        # Two sums, so that neither waits for the other. Unsigned places need no test for a negative index.
         even, odd = every(0), every(0)
         first, stop = np.uint64(indptr[row]), np.uint64(indptr[row + 1])
         for pair in range((stop - first) >> np.uint64(1)):

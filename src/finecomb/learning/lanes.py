@@ -54,6 +54,7 @@ def block(matrix: Floats | Bools, first: int) -> Floats:
 
 
 def _instruction(signature: Callable[..., Any]) -> Callable[..., Any]:
+    """numba's `intrinsic`, with a type."""
     return intrinsic(signature)  # type: ignore[no-any-return]
 
 

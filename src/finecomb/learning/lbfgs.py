@@ -61,7 +61,8 @@ class Likelihood:
 
         # The middle term gives back what `posterior` clipped.
         surprise = np.log(normalisers) + np.maximum(scores - CERTAIN, 0) - scores * targets
-        loss = _dot(surprise, self._reviewed) - (self._true_pairs * transitions).sum(axis=0)
+        loss = _dot(surprise, self._reviewed)
+        loss -= (self._true_pairs * transitions).sum(axis=0)
 
         gradient[:] = 0
         spread_rows(rows, (marginals - targets) * self._reviewed, gradient)

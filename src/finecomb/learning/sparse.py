@@ -98,7 +98,7 @@ class Vocabulary:
 
 
 def renumber(rows: Rows, indices: Ints, width: int) -> Rows:
-    """The rows with a new index for each entry, less the entries whose new index is negative."""
+    """The rows with a new index for each entry, less those that are negative. Takes over `indices`."""
     values = None if rows.values is None else rows.values[indices >= 0]
     return Rows(*_drop_negative(rows.indptr, indices), width, values)
 
@@ -108,7 +108,7 @@ def _values(rows: Rows) -> Floats:
 
 
 @kernel
-def value_at(values: Floats | None, entry: int) -> np.float32:
+def value_at(values: Floats | None, entry: int | np.uint64) -> np.float32:
     """An entry's value. The test for None is settled when the caller is compiled."""
     if values is None:
         return np.float32(1)
@@ -149,14 +149,14 @@ def _interleave(left_edges: Offsets, left: Any, right_edges: Offsets, right: Any
 
 @kernel
 def _drop_negative(indptr: Offsets, indices: Ints) -> tuple[Offsets, Ints]:
-    edges, kept = np.zeros_like(indptr), np.empty_like(indices)
+    edges = np.zeros_like(indptr)
     count = 0
     for row in range(len(indptr) - 1):
         for entry in range(indptr[row], indptr[row + 1]):
-            kept[count] = indices[entry]
-            count += indices[entry] >= 0
+            index = indices[count] = indices[entry]
+            count += index >= 0
         edges[row + 1] = count
-    return edges, kept[:count]
+    return edges, indices[:count]
 
 
 @kernel
