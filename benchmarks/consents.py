@@ -21,7 +21,7 @@ from finecomb.deal import Settings, Structure
 from finecomb.labels import load_labels
 from finecomb.record import Record
 
-CUAD = Path(__file__).parents[2] / "shared" / "data" / "cuad"
+CUAD = Path(__file__).resolve().parents[2] / "shared" / "data" / "cuad"
 HALVES = ("development", "other")
 LIKELY, REVIEW, NOTHING = "consent likely", "needs review", "nothing found, unchecked"
 

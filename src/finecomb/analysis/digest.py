@@ -94,7 +94,9 @@ def make_digest(record: Record, document: Document, *, sha256: str = "", message
     """Digest a record with its reviewers' decisions applied. `message` says that the file is an email."""
     topics, answers, facts = topic_findings(record), answer_findings(record), fact_findings(record)
     parties = parties_of(record.facts.get("parties", ()))
-    wording = read_wording(record.name, document, topics, answers)
+    # Lower-casing "İ" would move every offset after it.
+    lowered = document.text.replace("İ", "I").lower()
+    wording = read_wording(record.name, document, lowered, topics, answers)
     words_hash, sketch = sketch_document(document.text)
     provisions = {
         id: finding for id, finding in topics.items() if finding.state == "found" and id not in facts
@@ -115,7 +117,7 @@ def make_digest(record: Record, document: Document, *, sha256: str = "", message
         answers=answers,
         facts=facts,
         parties=parties,
-        addresses=find_addresses(document, parties),
+        addresses=find_addresses(document, lowered, parties),
         identity=identify(record.name, document, facts),
         wording=wording,
         words_hash=words_hash,

@@ -11,7 +11,7 @@ from msgspec import Struct
 from finecomb.analysis.digest import Digest
 from finecomb.analysis.findings import Cite
 from finecomb.analysis.parties import name_key
-from finecomb.analysis.sketches import BINS
+from finecomb.analysis.sketches import BINS, MIX
 from finecomb.document import Document
 from finecomb.learning.arrays import Ints
 
@@ -80,9 +80,7 @@ def candidate_pairs(sketches: Ints, groups: Ints) -> Ints:
     the one before it, which is of its own group if any is.
     """
     count = len(sketches)
-    mixers = np.arange(1, 2 * _BAND, 2, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15) ** np.arange(
-        1, _BAND + 1, dtype=np.uint64
-    )
+    mixers = np.cumprod(np.full(_BAND, MIX))
     pairs = []
     for band in range(0, BINS, _BAND):
         keys = sketches[:, band : band + _BAND].astype(np.uint64) @ mixers

@@ -69,9 +69,7 @@ class _Met(NamedTuple):
     detail: str = ""
 
 
-def flag_family(
-    family: Family, consent: Consent | None, rules: Sequence[Rule], context: Context
-) -> list[Flag]:
+def flag_family(family: Family, consent: Consent, rules: Sequence[Rule], context: Context) -> list[Flag]:
     """Copies raise no flags, and another version only those that the original does not."""
     flags: list[Flag] = []
     for member in family.members:
@@ -119,7 +117,7 @@ def _flag(rule: Rule, digest: Digest, family: Family, met: Sequence[_Met], *, ve
 
 
 def _conditions(
-    rule: Rule, digest: Digest, family: Family, consent: Consent | None, context: Context
+    rule: Rule, digest: Digest, family: Family, consent: Consent, context: Context
 ) -> Iterator[_Met | None]:
     if rule.found:
         yield _found([digest.topic(topic) for topic in listed(rule.found)])
@@ -141,7 +139,7 @@ def _conditions(
     if rule.target_is:
         yield _is_target([digest.fact(fact) for fact in listed(rule.target_is)], context.sides[digest.name])
     if rule.consequence:
-        yield _follows(rule.consequence, consent, structures) if consent and digest is family.head else None
+        yield _follows(rule.consequence, consent, structures) if digest is family.head else None
 
 
 def _found(findings: Sequence[Finding]) -> _Met | None:

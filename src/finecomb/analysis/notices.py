@@ -8,13 +8,15 @@ from msgspec import Struct
 from finecomb.analysis.parties import Party
 from finecomb.document import Document
 
-_WHO = r"(?:the\s)?(?P<who>[^\s:,;][^:,;\n]{0,60}?)"
-_LABEL = re.compile(
-    rf"\b(?:(?:if\s(?:to|for)|in\sthe\scase\sof)\s{_WHO}\s?(?::|,?\s(?:to|at)\b:?|,|\n)"
-    rf"|notices?\sto\s{_WHO.replace('who', 'to')}(?::|\s(?:shall|must|will|should)\sbe\s\w+\s(?:to|at)\b:?))",
-    re.IGNORECASE,
+_WHO = r"\s(?:the\s)?([^\s:,;][^:,;\n]{0,60}?)"
+_THEN = r"\s?(?::|,?\s(?:to|at)\b:?|,|\n)"
+# For text in lower case. Each starts with a fixed word, which makes the search quick.
+_LABELS = (
+    re.compile(rf"if\s(?:to|for){_WHO}{_THEN}"),
+    re.compile(rf"case\sof{_WHO}{_THEN}"),
+    re.compile(rf"notices?\sto{_WHO}(?::|\s(?:shall|must|will|should)\sbe\s\w+\s(?:to|at)\b:?)"),
+    re.compile(rf"\nto{_WHO}:"),
 )
-_BARE_LABEL = re.compile(rf"(?m)^(?:To|TO|For)\s{_WHO}:")
 _OFFICE = re.compile(
     r"\b(?:offices?|business|address|located|headquarters)\b[\w\s]{0,20}?\s(?:at|is)\s(?=\w)"
 )
@@ -34,10 +36,12 @@ class Address(Struct, frozen=True, array_like=True, gc=False):
     section: str | None = None
 
 
-def find_addresses(document: Document, parties: Sequence[Party]) -> tuple[Address, ...]:
+def find_addresses(document: Document, lowered: str, parties: Sequence[Party]) -> tuple[Address, ...]:
     """Each party's address from the notices clause, or failing that from the preamble."""
+    if not parties:
+        return ()
     found: dict[str, Address] = {}
-    for party, start in [*_labelled(document.text, parties), *_in_preamble(document.text, parties)]:
+    for party, start in [*_labelled(lowered, parties), *_in_preamble(lowered, parties)]:
         if party.name not in found and (text := _address_at(document.text, start)):
             found[party.name] = Address(party.name, text, document.citation_at(start))
     return tuple(found.values())
@@ -45,9 +49,8 @@ def find_addresses(document: Document, parties: Sequence[Party]) -> tuple[Addres
 
 def _labelled(text: str, parties: Sequence[Party]) -> list[tuple[Party, int]]:
     labelled = []
-    for match in [*_LABEL.finditer(text), *_BARE_LABEL.finditer(text)] if parties else ():
-        who = match["who"] or match["to"]
-        fits = [party.answers_to(who) for party in parties]
+    for match in (match for label in _LABELS for match in label.finditer(text)):
+        fits = [party.answers_to(match[1]) for party in parties]
         if max(fits) and fits.count(max(fits)) == 1:
             labelled.append((parties[fits.index(max(fits))], match.end()))
     return labelled
@@ -55,9 +58,9 @@ def _labelled(text: str, parties: Sequence[Party]) -> list[tuple[Party, int]]:
 
 def _in_preamble(text: str, parties: Sequence[Party]) -> list[tuple[Party, int]]:
     """An office belongs to the party that was named last before it."""
-    opening = text[:_PREAMBLE].replace("İ", "I").replace("\n", " ").lower()
+    opening = text[:_PREAMBLE].replace("\n", " ")
     offices = []
-    for match in _OFFICE.finditer(opening) if parties else ():
+    for match in _OFFICE.finditer(opening):
         places = [
             opening.rfind(party.name.lower(), max(match.start() - 200, 0), match.start()) for party in parties
         ]

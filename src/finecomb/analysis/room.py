@@ -34,6 +34,7 @@ class Analysis:
             (settings.structure,) if settings.structure else ("stock", "asset")
         )
         self.as_of = settings.as_of or date.today()
+        self._value_types = {field.id: field.value for field in fields if field.type == "fact"}
 
     @cached_property
     def playbook(self) -> Playbook:
@@ -74,16 +75,16 @@ class Analysis:
     @cached_property
     def flags(self) -> list[Flag]:
         """Highest risk first."""
-        consents = {row.name: row for row in self.consents}
-        types = {field.id: field.value for field in self.fields if field.type == "fact"}
-        context = Context(self.sides, self.structures, types)
-        flags = []
-        for family in self.contracts:
-            raised = flag_family(family, consents[family.name], self.playbook.rules, context)
-            if expired := self.expiry_note(family.name):
-                raised = [replace(flag, warnings=(*flag.warnings, expired)) for flag in raised]
-            flags += raised
-        return rank_flags(flags)
+        return rank_flags(flag for row in self.consents for flag in self._flags(row))
+
+    def flags_in(self, name: str) -> list[Flag]:
+        """The flags of one document's family, without working out the rest."""
+        family = self.family_of[name]
+        return (
+            []
+            if family.head.cover
+            else rank_flags(self._flags(schedule_row(family, self.sides, self.structures)))
+        )
 
     @cached_property
     def issues(self) -> list[Issue]:
@@ -135,3 +136,9 @@ class Analysis:
         term = self.terms.get(name)
         expired = term.ends if term and term.state == "expired" else None
         return f"The contract appears to have expired {on_day(expired)}." if expired else ""
+
+    def _flags(self, row: Consent) -> list[Flag]:
+        context = Context(self.sides, self.structures, self._value_types)
+        flags = flag_family(self.family_of[row.name], row, self.playbook.rules, context)
+        expired = self.expiry_note(row.name)
+        return [replace(flag, warnings=(*flag.warnings, expired)) for flag in flags] if expired else flags

@@ -41,13 +41,13 @@ _CONDITION = re.compile(
     r"\bcompet|creditworth|net worth|financial(?:ly)? (?:capab|abl|abil|resourc|condition)"
 )
 _BANNED = re.compile(r"\b(?:not|neither|no|nor|cannot|non|consent|approval|void|prohibited)\b")
-_ASSIGN = re.compile(r"assign(?!s\b)|transfer")
+_ASSIGN = ("assign", "transfer")
 _THE_CONTRACT = re.compile(
-    r"(?:assign|transfer)\w*\b.{0,120}\b(?:(?:this|the) (?:\w+ )?(?:agreement|contract|lease)|hereunder"
+    r"(?:assign(?:ed|ment|able)?|transfer(?:red|able)?)\b.{0,120}\b(?:(?:this|the) (?:\w+ )?(?:agreement|contract|lease)|hereunder"
     r"|(?:rights?|obligations?|duties) (?:and|or|under))"
     r"|\b(?:agreement|contract|lease|hereunder)\b.{0,120}\b(?:be|is|are|non)[ -](?:\w+,? ){0,3}(?:assign|transfer)"
 )
-_TAKEOVER = re.compile(r"merge|control|ownership|acquire|substantially all|voting")
+_TAKEOVER = ("merge", "control", "ownership", "acquired", "substantially", "voting")
 _DEAL = re.compile(
     rf"{_CHANGE}|\bmerge[rsd]?\b|substantially all|\bacquired by\b|controlling interest"
     r"|\bvoting (?:stock|securities|shares|power|interests?)"
@@ -94,13 +94,12 @@ class Wording(Struct, frozen=True, array_like=True, gc=False):
 
 
 def read_wording(
-    name: str, document: Document, topics: Mapping[str, Finding], answers: Mapping[str, Finding]
+    name: str, document: Document, lowered: str, topics: Mapping[str, Finding], answers: Mapping[str, Finding]
 ) -> Wording:
     def quotes(cites: Iterable[Cite]) -> list[str]:
         return [document.quote(cite.start, cite.end) for cite in cites]
 
     assignment, control = topics.get(ASSIGNMENT, NOTHING), topics.get(CONTROL, NOTHING)
-    lowered = document.text.replace("İ", "I").lower()
     strays = {
         ASSIGNMENT: tuple(_strays(name, document, lowered, ASSIGNMENT, _ASSIGN, _BANNED, _THE_CONTRACT)),
         CONTROL: tuple(_strays(name, document, lowered, CONTROL, _TAKEOVER, _DEAL, _CONSEQUENCE)),
@@ -153,18 +152,15 @@ def _with_next(document: Document, cite: Cite) -> str:
 
 
 def _strays(
-    name: str, document: Document, lowered: str, topic: str, keyword: re.Pattern[str], *tests: re.Pattern[str]
+    name: str, document: Document, lowered: str, topic: str, keywords: Iterable[str], *tests: re.Pattern[str]
 ) -> Iterator[Cite]:
     """The sentences that hold a keyword and pass every test."""
-    position = 0
-    while match := keyword.search(lowered, position):
-        position = match.end()
-        for index in document.sentences_in(*match.span()):
-            start, end = document.sentences[index]
-            position = max(position, end)
-            sentence = " ".join(lowered[start:end].split())
-            if all(test.search(sentence) for test in tests) and _restriction(sentence):
-                yield Cite.of(name, document, topic, start, end)
+    hits = (match for keyword in keywords for match in re.finditer(keyword, lowered))
+    for index in sorted({index for hit in hits for index in document.sentences_in(*hit.span())}):
+        start, end = document.sentences[index]
+        sentence = " ".join(lowered[start:end].split())
+        if all(test.search(sentence) for test in tests) and _restriction(sentence):
+            yield Cite.of(name, document, topic, start, end)
 
 
 def _definitions(name: str, document: Document, clauses: str) -> Iterator[Cite]:
