@@ -72,7 +72,7 @@ def bare_extraction(room: Path) -> float:
     for process, share in zip(processes, shares, strict=True):
         process.stdin.write("\n".join(map(str, share)).encode())
         process.stdin.close()
-    if any([process.wait() for process in processes]):
+    if any(process.wait() for process in processes):
         raise SystemExit("The bare extraction failed.")
     return time.perf_counter() - start
 

@@ -11,6 +11,7 @@ import pytest
 from finecomb.deal import Deal
 from finecomb.errors import UsageError
 from finecomb.review import review
+from tests.review.inline import review_inline
 from tests.review.rooms import make_room, many_contracts, records
 
 dask = pytest.importorskip("dask", reason="needs the cluster extra")
@@ -44,7 +45,7 @@ def tls_settings(folder):
 def test_a_cluster_gives_the_same_results_although_a_worker_stops(pack, tmp_path):
     """Over TLS, where openssl is there to make a certificate."""
     room = make_room(tmp_path / "room", many_contracts(60))
-    expected = records(review(room, tmp_path / "local", packs=[pack], jobs=1, chart=False).deal)
+    expected = records(review_inline(room, tmp_path / "local", pack))
     settings = tls_settings(tmp_path) if shutil.which("openssl") else {}
     environment = os.environ | {
         "DASK_" + name.upper().replace(".", "__").replace("-", "_"): str(value)

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from finecomb.deal import Change, Deal
-from finecomb.review import review
+from tests.review.inline import review_inline
 from tests.review.rooms import ASSIGNMENT, make_room, many_contracts, records, scan
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
@@ -37,7 +37,8 @@ def wait_for_documents(process, folder, count):
             with Deal.open(folder) as deal:
                 if len(deal.names()) >= count:
                     return
-        time.sleep(0.005)
+        time.sleep(0.01)
+    pytest.fail(f"The review ended early: {process.stderr.read()}")
 
 
 @pytest.fixture(scope="module")
@@ -47,11 +48,11 @@ def room(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def undisturbed(room, pack, tmp_path_factory):
-    return records(review(room, tmp_path_factory.mktemp("deal"), packs=[pack], jobs=1, chart=False).deal)
+    return records(review_inline(room, tmp_path_factory.mktemp("deal"), pack))
 
 
 def finishes_as_if_undisturbed(room, folder, pack, undisturbed):
-    review(room, folder, packs=[pack], jobs=1, chart=False)
+    review_inline(room, folder, pack)
     with Deal.open(folder) as deal:
         assert deal.database.all("PRAGMA integrity_check") == [("ok",)]
         assert deal.search(ASSIGNMENT).total == 200

@@ -23,8 +23,8 @@ from tests.review.rooms import (
 )
 
 GERMAN = (
-    "Der Lieferant darf diesen Vertrag nicht ohne die vorherige schriftliche Zustimmung des Käufers abtreten. "
-    "Die Preise verstehen sich zuzüglich der gesetzlichen Umsatzsteuer und sind innerhalb von dreißig Tagen fällig. "
+    "Der Lieferant darf diesen Vertrag nicht ohne die Zustimmung des Käufers abtreten. "
+    "Die Preise verstehen sich zuzüglich der Umsatzsteuer und sind innerhalb von dreißig Tagen fällig. "
 ) * 8
 
 
@@ -108,6 +108,14 @@ def test_new_packs_repeat_no_reading_and_need_no_room(run, room, inline, tmp_pat
     summary = run(None, packs=[train_tiny_pack(tmp_path / "other", FIELDS[1:])])
     assert inline.calls == ["review_reading"] * 2
     assert records(summary.deal)["b/b.txt"].states == {"change-of-control": "found"}
+    assert run(None, packs=(), structure="asset").reviewed == 0
+
+
+def test_a_decision_stays_in_the_chart_when_its_pack_is_dropped(run, tmp_path):
+    confirm(run().deal, "a.txt", "anti-assignment")
+    with Deal.open(run(packs=[train_tiny_pack(tmp_path / "other", FIELDS[1:])]).deal) as deal:
+        assert set(deal.fields()) == set(FIELDS)
+        assert deal.row("a.txt").verified == ("topic:anti-assignment",)
 
 
 def test_a_deals_own_packs_always_apply(run, tmp_path):

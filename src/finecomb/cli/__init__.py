@@ -10,7 +10,7 @@ import click
 
 from finecomb.errors import FinecombError, UsageError
 
-ORDER = ("review", "export", "serve", "search", "read", "packs", "train", "evaluate")
+ORDER = ("review", "export", "serve", "search", "playbook", "read", "packs", "train", "evaluate")
 
 EPILOG = """\b
 Example:

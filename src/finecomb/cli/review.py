@@ -19,7 +19,7 @@ _NAMED = 20
 @click.command(
     epilog='\b\nExample:\n  finecomb review data-room --target "Acme Robotics, Inc." --structure stock'
 )
-@click.argument("room", type=_PATH)
+@click.argument("room", type=_PATH, required=False)
 @click.option("--deal", type=_PATH, metavar="DIR", help="The deal's folder.  [default: ./ROOMNAME.deal]")
 @click.option(
     "--pack",
@@ -48,7 +48,7 @@ _NAMED = 20
 )
 @click.option("--cluster", metavar="ADDRESS", help="Do the work on this Dask scheduler's workers.")
 def command(
-    room: Path,
+    room: Path | None,
     deal: Path | None,
     packs: tuple[str, ...],
     targets: tuple[str, ...],
@@ -63,6 +63,7 @@ def command(
     """Review a data room and write its chart.
 
     ROOM is a folder, an archive or one file. A second review does only what is new or changed.
+    With --deal and no ROOM, new settings or packs are applied to the documents that the deal holds.
     """
     from finecomb.review import review
 

@@ -3,29 +3,34 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
 from finecomb.errors import FinecombError, UsageError
+from finecomb.files import replacing
 
 Value = TypeVar("Value")
 
 FILE = "deal.sqlite"
 VERSION = 1
-TOKENISER = "porter unicode61 remove_diacritics 2"
 
+_INDEX = (
+    "CREATE VIRTUAL TABLE {0}_index USING"
+    " fts5(text, content={0}, content_rowid=id, tokenize='porter unicode61 remove_diacritics 2')"
+)
 SCHEMA = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value BLOB NOT NULL)",
     # What was read, once for each distinct file content.
     "CREATE TABLE contents (id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, reader TEXT NOT NULL,"
     " structure BLOB NOT NULL, reading BLOB NOT NULL)",
     "CREATE TABLE texts (id INTEGER PRIMARY KEY REFERENCES contents, text TEXT NOT NULL)",
-    f"CREATE VIRTUAL TABLE texts_index USING fts5(text, content=texts, content_rowid=id, tokenize='{TOKENISER}')",
+    _INDEX.format("texts"),
     # The machine's results. A review replaces them freely.
-    "CREATE TABLE results (id INTEGER PRIMARY KEY REFERENCES contents, packs TEXT NOT NULL, record BLOB NOT NULL)",
+    "CREATE TABLE results (id INTEGER PRIMARY KEY REFERENCES contents, packs TEXT NOT NULL,"
+    " record BLOB NOT NULL)",
     "CREATE TABLE documents (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE,"
     " content INTEGER NOT NULL REFERENCES contents, room TEXT NOT NULL, departed INTEGER NOT NULL DEFAULT 0)",
     "CREATE INDEX documents_by_content ON documents (content)",
@@ -39,10 +44,9 @@ SCHEMA = (
     " topic TEXT NOT NULL, found INTEGER NOT NULL, passage BLOB NOT NULL, text TEXT NOT NULL)",
     "CREATE INDEX clauses_by_document ON clauses (document)",
     "CREATE INDEX clauses_by_topic ON clauses (topic, document)",
-    "CREATE VIRTUAL TABLE clauses_index USING"
-    f" fts5(text, content=clauses, content_rowid=id, tokenize='{TOKENISER}')",
-    "CREATE TABLE cache (document INTEGER NOT NULL REFERENCES documents, key TEXT NOT NULL, value BLOB NOT NULL,"
-    " PRIMARY KEY (document, key))",
+    _INDEX.format("clauses"),
+    "CREATE TABLE cache (document INTEGER NOT NULL REFERENCES documents, key TEXT NOT NULL,"
+    " value BLOB NOT NULL, PRIMARY KEY (document, key))",
 )
 
 
@@ -56,9 +60,9 @@ class Database:
             if not create:
                 raise UsageError(f"{folder} is not a deal. `finecomb review ROOM` makes one.")
             _make_private(folder)
-            self.path.touch(mode=0o600)
+            self._create()
         try:
-            self._prepare()
+            self._check_version()
         except BaseException:
             self.close()
             raise
@@ -117,7 +121,7 @@ class Database:
                 )
         return self._connections[thread]
 
-    def _prepare(self) -> None:
+    def _check_version(self) -> None:
         (version,) = self.one("PRAGMA user_version")
         if version > VERSION:
             raise FinecombError(
@@ -125,13 +129,23 @@ class Database:
                 f" {VERSION}). Upgrade finecomb to open it."
             )
         if version == 0:
-            self.all("PRAGMA page_size = 8192")
-            self.all("PRAGMA journal_mode = WAL")
-            with self.transaction():
-                # Another process may have made the tables while this one waited for its turn.
-                if self.one("PRAGMA user_version") == (0,):
-                    for statement in (*SCHEMA, f"PRAGMA user_version = {VERSION}"):
-                        self.all(statement)
+            raise FinecombError(f"{self.path} holds no deal. {_DAMAGED}")
+
+    def _create(self) -> None:
+        """The file appears with all its tables, so that nobody can open half a deal."""
+        with (
+            self._explained(),
+            replacing(self.path) as draft,
+            closing(sqlite3.connect(draft, isolation_level=None)) as connection,
+        ):
+            steps = (
+                "PRAGMA page_size = 8192",
+                "BEGIN",
+                *SCHEMA,
+                f"PRAGMA user_version = {VERSION}",
+                "COMMIT",
+            )
+            connection.executescript(";".join((*steps, "PRAGMA journal_mode = WAL")))
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -162,6 +176,6 @@ def _make_private(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file. A deal needs a folder.")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    # A folder that holds the user's other files keeps its permissions; the deal's own files are private anyway.
+    # A folder that holds the user's other files keeps its permissions. The deal's own are private anyway.
     if not any(folder.iterdir()):
         folder.chmod(0o700)

@@ -138,10 +138,9 @@ def check_change(change: Change, fields: Sequence[Field]) -> None:
     field = next((field for field in fields if field.key == (kind, change.field)), None)
     if field is None:
         raise UsageError(f"This deal has no {kind} {change.field!r}.")
-    if change.action == "answer":
-        if not set(change.choices) <= set(field.choices) or (len(change.choices) > 1 and not field.multiple):
-            amount = "any" if field.multiple else "one"
-            raise UsageError(f"The answer to {field.id} is {amount} of: {', '.join(field.choices)}.")
+    if not set(change.choices) <= set(field.choices) or (len(change.choices) > 1 and not field.multiple):
+        amount = "any" if field.multiple else "one"
+        raise UsageError(f"The answer to {field.id} is {amount} of: {', '.join(field.choices)}.")
 
 
 def anchor(decisions: Sequence[Decision], document: Document, machine: Record) -> list[Decision]:

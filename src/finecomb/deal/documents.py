@@ -87,7 +87,7 @@ def reviewed(database: Database, entry: Entry, machine: Record, text: str) -> tu
 
 
 def refresh(database: Database, entries: Sequence[Entry]) -> None:
-    """Rebuild the chart's rows and the clauses. Call it inside the transaction that changed these documents."""
+    """Rebuild the chart's rows and the clauses. Call it in the transaction that changed them."""
     for entry in entries:
         result = load_result(database, entry.content)
         record, decisions = reviewed(database, entry, result.record, load_text(database, entry.content))

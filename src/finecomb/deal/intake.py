@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from finecomb.deal.database import Database
+from finecomb.deal.decisions import Decision
 from finecomb.deal.documents import ENTRIES, Entry, Result, load_result, refresh
 from finecomb.deal.rows import Source
 from finecomb.document import Document, Reading
@@ -123,8 +124,15 @@ class Intake:
                 self._database.touch()
 
     def set_fields(self, fields: Sequence[Field]) -> None:
+        """A field that the packs no longer have stays as long as someone has decided on it."""
         with self._database.transaction():
-            if self._database.get("fields", list[Field], []) != list(fields):
+            old = self._database.get("fields", list[Field], [])
+            keys = {field.key for field in fields}
+            if dropped := [field for field in old if field.key not in keys]:
+                saved = self._database.all("SELECT decision FROM decisions")
+                cells = {msgspec.json.decode(decision, type=Decision).change.cell for (decision,) in saved}
+                fields = [*fields, *(field for field in dropped if f"{field.type}:{field.id}" in cells)]
+            if old != list(fields):
                 self._database.put("fields", fields)
                 self._database.touch()
 
@@ -133,8 +141,8 @@ class Intake:
         database = self._database
         with database.transaction():
             (content,) = database.one(
-                "INSERT INTO contents (hash, reader, structure, reading) VALUES (?, ?, ?, ?) ON CONFLICT (hash)"
-                " DO UPDATE SET reader = excluded.reader, structure = excluded.structure,"
+                "INSERT INTO contents (hash, reader, structure, reading) VALUES (?, ?, ?, ?)"
+                " ON CONFLICT (hash) DO UPDATE SET reader = excluded.reader, structure = excluded.structure,"
                 " reading = excluded.reading RETURNING id",
                 *(outcome.hash, stamp.reader, outcome.structure, outcome.reading),
             )
@@ -155,7 +163,8 @@ class Intake:
         with self._database.transaction():
             self._database.all(
                 "INSERT INTO documents (name, content, room) SELECT ?, id, ? FROM contents WHERE hash = ?"
-                " ON CONFLICT (name) DO UPDATE SET content = excluded.content, room = excluded.room, departed = 0",
+                " ON CONFLICT (name)"
+                " DO UPDATE SET content = excluded.content, room = excluded.room, departed = 0",
                 *(name, room, digest),
             )
             refresh(self._database, self._entries("name", name))

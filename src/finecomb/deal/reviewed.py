@@ -21,7 +21,7 @@ def is_checked(passage: Passage) -> bool:
 
 
 def is_verified(record: Record, field_type: str, field_id: str) -> bool:
-    """Whether a person checked a field. Where only one of two fields with an id is, it is listed as `type:id`."""
+    """Whether a person checked a field. One whose namesake is unchecked is listed as `type:id`."""
     verified = record.verified or ()
     return field_id in verified or f"{field_type}:{field_id}" in verified
 

@@ -1,6 +1,6 @@
 """The light views of a record that whole-room pages are made from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -67,7 +67,7 @@ class Clause(Struct, frozen=True):
 def summarise(
     record: Record, decisions: Sequence[Decision], *, number: int, source: Source, departed: bool
 ) -> Row:
-    cells = {
+    cells: dict[str, Iterable[str]] = {
         "topic": record.states,
         "question": record.answers,
         "fact": record.facts,

@@ -80,7 +80,8 @@ def _matching(database: Database, expression: str, topic: str | None) -> list[tu
 
 def _hit(database: Database, table: str, name: str, number: int, expression: str) -> Hit:
     (marked,) = database.one(
-        f"SELECT highlight({table}_index, 0, ?, ?) FROM {table}_index WHERE {table}_index MATCH ? AND rowid = ?",
+        f"SELECT highlight({table}_index, 0, ?, ?) FROM {table}_index"
+        f" WHERE {table}_index MATCH ? AND rowid = ?",
         *(_OPEN, _CLOSE, expression, number),
     )
     spans = [

@@ -85,7 +85,7 @@ class Deal:
         return documents.load_fields(self.database)
 
     def define(self, field: Field) -> None:
-        """Add or redefine a field of the reviewers' own, so that they can decide on it before any pack knows it."""
+        """Add or redefine a field, so that reviewers can decide on it before any pack knows it."""
         with self.database.transaction(durable=True):
             defined = [*self.database.get("defined fields", list[Field], []), field]
             self.database.put("defined fields", list({each.key: each for each in defined}.values()))
@@ -170,7 +170,7 @@ class Deal:
         ]
 
     def search(self, query: str, *, topic: str | None = None, limit: int = 50, offset: int = 0) -> Hits:
-        """The documents, or one topic's passages, that hold every word. Those with the whole phrase come first."""
+        """The documents, or one topic's passages, that hold every word; first those with the phrase."""
         if topic is not None and ("topic", topic) not in {field.key for field in self.fields()}:
             raise UsageError(f"This deal has no topic {topic!r}. `finecomb packs` lists the topics.")
         return search(self.database, query, topic=topic, limit=limit, offset=offset)
@@ -204,7 +204,7 @@ class Deal:
     def undo(
         self, name: str, decision_id: int | None = None, *, by: str, version: int | None = None
     ) -> Decision:
-        """Withdraw a decision: by default the last that `by` made on this document. It stays in the history."""
+        """Withdraw a decision, by default the last that `by` made here. It stays in the history."""
         with self.database.transaction(durable=True):
             entry = find_entry(self.database, name)
             saved = documents.load_decisions(self.database, entry)
@@ -221,7 +221,7 @@ class Deal:
         return decision
 
     def cached(self, name: str, key: str, kind: type[Value], compute: Callable[[], Value]) -> Value:
-        """Something worked out from one document, kept under `key` until its results or decisions change."""
+        """Something worked out from one document, kept until its results or decisions change."""
         current = "SELECT document, row FROM chart JOIN documents ON id = document WHERE name = ?"
         found = self.database.one(
             "SELECT value FROM cache JOIN documents ON id = document WHERE name = ? AND key = ?", name, key

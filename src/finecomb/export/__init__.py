@@ -11,6 +11,8 @@ from finecomb.progress import Progress, silent
 # A writer is loaded only when it is wanted, since each brings its own library.
 _WRITERS = {
     ".xlsx": ("tables", "write_workbook"),
+    ".docx": ("report", "write_report"),
+    ".zip": ("highlighted", "write_highlighted"),
     ".csv": ("tables", "write_csv"),
     ".jsonl": ("tables", "write_records"),
 }

@@ -82,7 +82,7 @@ class Book:
         self._formats: dict[tuple[Style, bool], Any] = {}
 
     def table(self, name: str, columns: Sequence[Column], *, frozen: int = 1, lines: int = 12) -> "Table":
-        """A sheet with a frozen header, `frozen` frozen columns and filters. No row is taller than `lines`."""
+        """A sheet with filters, a frozen header and `frozen` columns. No row is taller than `lines`."""
         return Table(self, name, columns, frozen, lines)
 
     def page(self, name: str, widths: Sequence[float]) -> "Sheet":

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import msgspec
 
+from finecomb.analysis import Analysis, analyse
 from finecomb.deal import Deal, Row
-from finecomb.export import chart
+from finecomb.export import analysis_sheets, chart
 from finecomb.export.sheets import cell_text, workbook
 from finecomb.files import replacing
 from finecomb.progress import Progress
@@ -16,11 +17,19 @@ from finecomb.record import Record
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def write_workbook(deal: Deal, path: Path, progress: Progress) -> None:
+def write_workbook(deal: Deal, path: Path, progress: Progress) -> Analysis:
+    """Returns the analysis that the workbook shows."""
+    analysis = analyse(deal, progress=progress)
     fields = chart.chart_fields(deal.fields(), deal.each_row())
     with workbook(path) as book:
+        analysis_sheets.add_summary(book, deal, analysis)
         chart_sheet = book.table("Chart", chart.chart_columns(fields))
+        analysis_sheets.add_flags(book, deal, analysis)
+        analysis_sheets.add_consents(book, deal, analysis)
         passages = book.table("Passages", chart.PASSAGE_COLUMNS, lines=30)
+        analysis_sheets.add_dates(book, analysis)
+        analysis_sheets.add_room(book, deal, analysis)
+        analysis_sheets.add_requests(book, analysis)
         index = book.table("Index", chart.INDEX_COLUMNS)
         first_names: dict[str, str] = {}
         for record, row in _each(deal, progress):
@@ -29,6 +38,7 @@ def write_workbook(deal: Deal, path: Path, progress: Progress) -> None:
                 passages.add(cells)
             first = first_names.setdefault(row.source.hash, row.name)
             index.add(chart.index_row(record, row, first if first != row.name and row.source.size else None))
+    return analysis
 
 
 def write_csv(deal: Deal, path: Path, progress: Progress) -> None:

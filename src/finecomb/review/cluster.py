@@ -39,7 +39,7 @@ class Cluster:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except OSError as error:
             raise FinecombError(
-                f"No Dask scheduler answers at {address}. Check the address and, for tls://, the certificates."
+                f"No Dask scheduler answers at {address}. Check the address and any certificates."
             ) from error
         except (ValueError, TypeError, RuntimeError) as error:
             raise UsageError(f"The cluster at {address} cannot be used: {error}") from error

@@ -24,7 +24,7 @@ class Executor(Protocol):
         """Start a worker now, since there will be work."""
 
     def submit(self, function: Callable[..., Value], /, *arguments: Any) -> Future[Value]:
-        """Call a module-level function on a worker. A crash or a hang fails this task alone, as `WorkerLost`."""
+        """Call a module-level function on a worker. A crash or a hang fails it alone, as `WorkerLost`."""
 
     def close(self) -> None:
         """Stop the workers at once."""

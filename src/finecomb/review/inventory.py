@@ -58,7 +58,7 @@ def same_rooms(inventory: Inventory, placed: Mapping[str, Placement]) -> set[str
 
 
 def settle_names(inventory: Inventory, placed: Mapping[str, Placement], rooms: set[str], batch: str) -> None:
-    """A later batch's `lease.pdf` is not a new version of an earlier batch's: it becomes `batch/lease.pdf`."""
+    """A later batch's `lease.pdf` is no new version of an earlier batch's. It becomes `batch/lease.pdf`."""
     settled = {}
     for name, digest in inventory.hashes.items():
         new_name = name

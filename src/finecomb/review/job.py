@@ -31,7 +31,7 @@ def review(
     room: Location | None,
     deal: Location | None = None,
     *,
-    packs: Sequence[str | Path] = (),
+    packs: Sequence[str | Path] | None = (),
     jobs: int | None = None,
     cluster: str | None = None,
     floor: float | None = None,
@@ -45,9 +45,10 @@ def review(
 ) -> Summary:
     """Review a folder, an archive or one file into a deal, doing only what is new or changed.
 
-    The deal is `./ROOMNAME.deal` unless named. With no room, the packs are applied to the documents that the
-    deal already holds. Settings that are not given stay as they were. Results are stored as they come, so a
-    review that is stopped, even by an exception from `progress`, goes on from there the next time.
+    The deal is `./ROOMNAME.deal` unless named. With no room, it works on the documents that the deal holds.
+    Then, or with `packs=None`, the packs are by default those of the last review. Settings that are not
+    given stay as they were. Results are stored as they come, so a review that is stopped, even by an
+    exception from `progress`, goes on from there the next time.
     """
     for name, values in (("packs", packs), ("passwords", passwords), ("targets", targets)):
         if isinstance(values, str | Path):
@@ -58,7 +59,11 @@ def review(
     folder = _deal_folder(place, deal)
     if place is not None and not place.exists():
         raise UsageError(f"There is no file or folder at {place}.")
-    plan = make_plan(packs, folder, floor, passwords)
+    if (packs is None or (place is None and not packs)) and Deal.exists(folder):
+        with Deal.open(folder) as opened:
+            packs, last_floor = opened.database.get("packs", tuple[list[str], float | None], ([], None))
+        floor = last_floor if floor is None else floor
+    plan = make_plan(packs or (), folder, floor, passwords)
     settings = _settings(targets, structure, playbook, as_of, plan.fields)
     with ExitStack() as stack:
         executor = stack.enter_context(closing(_executor(plan, jobs, cluster)))
@@ -70,6 +75,7 @@ def review(
             inventory = take_inventory(opened, place, files, opened.intake.stamps(), executor, progress)
             _reconcile(opened, inventory, place, named=deal is not None)
         opened.configure(**settings)
+        opened.database.put("packs", (plan.packs, plan.floor))
         reviewed = _bring_up_to_date(opened, inventory, plan, executor, progress)
         executor.close()
         return conclude(opened, reviewed, chart=chart, progress=progress)
@@ -78,7 +84,9 @@ def review(
 def _deal_folder(room: Path | None, deal: Location | None) -> Path:
     if deal is None:
         if room is None:
-            raise UsageError("Name a room, a deal or both.")
+            raise UsageError(
+                "Name a room to review or, to work on the documents that a deal holds, that deal."
+            )
         return Path(f"{_room_name(room)}.deal").absolute()
     if room is not None and Path(deal).resolve() == room.resolve():
         raise UsageError(
@@ -109,7 +117,7 @@ def _settings(
         if not Path(playbook).is_file():
             raise UsageError(f"There is no playbook at {playbook}.")
         settings["playbook"] = decode(Path(playbook).read_bytes())
-        load_playbook(settings["playbook"], fields)
+        load_playbook(settings["playbook"], fields, source=str(playbook))
     return {key: value for key, value in settings.items() if value is not None}
 
 
@@ -157,8 +165,8 @@ def _reconcile(deal: Deal, inventory: Inventory, room: Path, *, named: bool) -> 
     if not named and placed and not any(place.room in rooms for place in placed.values()):
         deal.intake.drop_strays(keep=())
         raise UsageError(
-            f"{deal.folder.name} holds another room. To add these files to it, pass --deal {deal.folder.name};"
-            " for a deal of their own, pass --deal and a new folder."
+            f"{deal.folder.name} holds another room. Name a new folder with --deal or,"
+            f" to add these files to that deal, pass --deal {deal.folder.name}"
         )
     settle_names(inventory, placed, rooms, _room_name(room))
     settle_departures(deal, inventory, placed, rooms)

@@ -18,7 +18,7 @@ _SOURCE = Path(__file__).parents[1]
 class Plan(NamedTuple):
     """It names its packs without loading them, so that a review with nothing to do starts no worker."""
 
-    packs: tuple[str | Path, ...]
+    packs: tuple[str, ...]
     """Empty for the default ones."""
     taught: tuple[Path, ...]
     """The folders of the deal's own packs, which apply after the others."""
@@ -42,7 +42,7 @@ def make_plan(packs: Sequence[str | Path], deal: Path, floor: float | None, pass
     fields = {field.key: field for _, pack_fields in described for field in pack_fields}
     applied = [fingerprint for fingerprint, _ in described], bool(packs), floor
     return Plan(
-        packs=tuple(packs),
+        packs=tuple(str(name if name in BUILT_IN_NAMES else Path(name).resolve()) for name in packs),
         taught=tuple(taught),
         fields=tuple(fields.values()),
         floor=floor,

@@ -55,7 +55,7 @@ def prepare_sent(sent: bytes) -> None:
 
 
 def review_file(digest: str, data: bytes) -> Outcome | Reading:
-    """All three stages or, where pages wait for OCR, the reading so far: those are shared among the workers."""
+    """All three stages or, if pages wait for OCR, the reading so far, so that workers can share them."""
     allow(SECONDS + SECONDS_A_MEGABYTE * len(data) / 1e6)
     reading = read(data, passwords=_setup.plan.passwords, ocr=False)
     return reading if waiting_scans(reading) else review_reading(digest, len(data), reading)

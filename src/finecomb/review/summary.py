@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from finecomb.deal import Deal
 from finecomb.document import Status
-from finecomb.progress import Progress
+from finecomb.progress import Progress, silent
 from finecomb.review.plan import code_stamp
 
 CHART = "chart.xlsx"
@@ -42,7 +42,7 @@ class _Written(Struct, frozen=True):
     findings: tuple[str, ...] = ()
 
 
-def conclude(deal: Deal, reviewed: int, *, chart: bool, progress: Progress) -> Summary:
+def conclude(deal: Deal, reviewed: int = 0, *, chart: bool = True, progress: Progress = silent) -> Summary:
     statuses: Counter[Status] = Counter()
     cautions = []
     for row in deal.each_row():
@@ -66,11 +66,17 @@ def _with_chart(deal: Deal, summary: Summary, progress: Progress) -> Summary:
     if last.stamp == stamp and path.exists():
         return replace(summary, chart=path, findings=last.findings)
 
+    from finecomb.export.summary import headlines
     from finecomb.export.tables import write_workbook
 
     (drafts := deal.folder / ".draft-chart").mkdir(mode=0o700, exist_ok=True)
     try:
-        findings = tuple(write_workbook(deal, drafts / CHART, progress) or ())
+        analysis = write_workbook(deal, drafts / CHART, progress)
+        findings = tuple(headlines(analysis))
+        if not analysis.targets and (proposal := analysis.proposed_target):
+            findings += (
+                f'The target is not set. If it is the party that recurs, add --target "{proposal.name}"',
+            )
         written = _Written(stamp, _hash(drafts / CHART), findings)
         try:
             if _is_open(path):
