@@ -65,5 +65,13 @@ def opened(name_or_folder: str | Path) -> Iterator[tuple[Path, Manifest]]:
                 "Upgrade finecomb."
             )
         yield folder, manifest
-    except (OSError, EOFError, KeyError, ValueError, msgspec.MsgspecError, zipfile.BadZipFile, zlib.error) as error:
+    except (
+        OSError,
+        EOFError,
+        KeyError,
+        ValueError,
+        msgspec.MsgspecError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
         raise FinecombError(f"The pack at {folder} is damaged ({error}). Copy or train it again.") from error

@@ -49,10 +49,9 @@ def findings(
 ) -> Record:
     """The passages, answers and facts that follow from the topics' scores, as a record with no name yet."""
     record = Record(name="", text=scores.document.text, verified=[])
-    record.answers = answers.answer(scores) if answers else {}
-    record.facts = facts.extract(scores) if facts else {}
-    spans = facts.spans(scores) if facts else {}
     scores = passages.with_phrases(scores, fields)
+    record.answers = answers.answer(scores) if answers else {}
+    record.facts, spans = facts.find(scores) if facts else ({}, {})
     for column, topic in enumerate(scores.topics):
         record.passages[topic], record.candidates[topic], record.states[topic] = (
             passages.from_spans(spans[topic], floor=floor)
