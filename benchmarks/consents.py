@@ -91,11 +91,13 @@ def main() -> None:
                 wrong = pair == (LIKELY, NOTHING) or LIKELY == given.outcome != wanted.outcome
                 if options.errors and wrong and half == HALVES[0]:
                     print(
-                        f"{truth.name}, {party}, {name}\n  labels:  {wanted.reasoning}\n  results: {given.reasoning}"
+                        f"{truth.name}, {party}, {name}\n  labels:  {wanted.reasoning}\n  results: "
+                        f"{given.reasoning}"
                     )
     print(f"{contracts} contracts with two or more labelled parties. The truth is model-labelled.\n")
     print(
-        "| Structure | Needs consent, but “nothing found” (at most 2%) | “Consent likely” is right (at least 85%) "
+        "| Structure | Needs consent, but “nothing found” (at most 2%) | “Consent likely” is right "
+        "(at least 85%) "
         "| Needs consent, and “consent likely” | “Needs review” (from the labels) |\n|---|---|---|---|---|"
     )
     for group in (*STRUCTURE_NAMES.values(), *(f"all, {half} half" for half in HALVES), "all"):

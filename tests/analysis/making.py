@@ -15,7 +15,7 @@ TARGET = "Acme Tools, Inc."
 
 
 def labelled(name, document, *, parties=PARTIES, found=None, possible=None, labels=None, unsure=(), **rest):
-    """`found` and `possible` give a topic some words of each of its sentences; `labels` the answers and facts."""
+    """`found` and `possible` give some words of each of a topic's sentences; `labels` answers and facts."""
 
     def passages(words):
         starts = [document.text.index(each) for each in ([words] if isinstance(words, str) else words)]

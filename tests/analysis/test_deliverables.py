@@ -22,7 +22,7 @@ from tests.deal.making import make_deal, put
 
 ROOM = Path(__file__).parents[2] / "examples" / "data-room"
 CLAUSE = "Nobody may assign this <b>Agreement</b> & \x07 its rights."
-TEXT = f"SUPPLY AGREEMENT\n\n1. Goods. Supplier sells.\n\n2. Assignment. {CLAUSE}\n\n3. Prices. They match the best."
+TEXT = f"1. Goods. Supplier sells.\n\n2. Assignment. {CLAUSE}\n\n3. Prices. They match the best."
 FOUND = {"anti-assignment": "may assign", "most-favored-nation": "match the best"}
 
 

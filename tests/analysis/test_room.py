@@ -21,8 +21,10 @@ def words(seed, count=400):
 
 def base(name="base.txt", *, day="March 1, 2020", parties=PARTIES, body=None, lead="", **labels):
     text = (
-        f"{lead}SUPPLY AGREEMENT\n\nThis Supply Agreement is made on {day} between {' and '.join(parties)}.\n\n"
-        f"1. Goods. {body or words(name)}\n\n2. Rivals. Supplier will not compete.\n\n3. Prices. They match the best."
+        f"{lead}SUPPLY AGREEMENT\n\nThis Supply Agreement is made on {day} between "
+        f"{' and '.join(parties)}.\n\n"
+        f"1. Goods. {body or words(name)}\n\n2. Rivals. Supplier will not compete.\n\n3. Prices. They "
+        "match the best."
     )
     return contract(text, name, parties=parties, **labels)
 

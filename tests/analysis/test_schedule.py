@@ -116,9 +116,11 @@ def test_a_change_of_control_clause_is_tested_under_every_structure(labels, expe
 
 
 FIGURE_1 = (
-    "17. Assignment. Neither Company nor Manager may assign this Agreement unless the other has agreed in writing "
+    "17. Assignment. Neither Company nor Manager may assign this Agreement unless the other has "
+    "agreed in writing "
     "beforehand, except that Manager needs no such consent to assign it to an affiliate, to the buyer of "
-    "substantially all of Manager's assets, or to a lender as security. A merger of Manager, or a change in who "
+    "substantially all of Manager's assets, or to a lender as security. A merger of Manager, or a "
+    "change in who "
     "holds its stock, shall not be deemed an assignment."
 )
 
@@ -241,14 +243,15 @@ def test_only_a_persons_check_clears_a_contract():
     assert verdict(assignment(spared, verified=[*topics, *RESTRICTED])).outcome == CLEAR
 
 
+ELM = "9 Elm Street, Reno, NV 89501"
 ADDRESSES = {
-    "a block": "If to Supplier:\n\n1 Mill Road, Troy, NY 12180\n\nIf to Customer:\n\n9 Elm Street, Reno, NV 89501",
-    "a copy": "If to the Customer, to: 9 Elm Street, Reno, NV 89501, with a copy to: 4 Law Court, Reno, NV 89502",
-    "a sentence": "Notices to Birch Retail shall be sent to 9 Elm Street, Reno, NV 89501. They take effect at once.",
-    "the preamble": f"{TARGET} and Birch Retail LLC, with offices at 9 Elm Street, Reno, NV 89501 (“Customer”) agree.",
+    "a block": f"If to Supplier:\n\n1 Mill Road, Troy, NY 12180\n\nIf to Customer:\n\n{ELM}",
+    "a copy": f"If to the Customer, to: {ELM}, with a copy to: 4 Law Court, Reno, NV 89502",
+    "a sentence": f"Notices to Birch Retail shall be sent to {ELM}. They take effect at once.",
+    "the preamble": f"{TARGET} and Birch Retail LLC, with offices at {ELM} (“Customer”) agree.",
 }
 
 
 @pytest.mark.parametrize("text", ADDRESSES.values(), ids=ADDRESSES)
 def test_the_row_gives_the_counterpartys_address(text):
-    assert analysed(contract(OPENING + text)).consents[0].address == "9 Elm Street, Reno, NV 89501"
+    assert analysed(contract(OPENING + text)).consents[0].address == ELM

@@ -25,23 +25,27 @@ _AMENDMENT = re.compile(
 _SELF = re.compile(rf"\bthis\s(?:{ORDINAL_WORDS}\s)?[“\"]?{_AMENDING}\b", re.I)
 _RESTATED = re.compile(r"\b(?:amended\s(?:and|&)\s)?restate(?:d|ment)\b", re.I)
 _NUMBER = re.compile(
-    rf"\b(?:(?P<words>{ORDINAL_WORDS})\s{_AMENDING}|{_AMENDING}\s(?:no\.?|number|#)?\s?(?P<figure>\d{{1,2}})\b(?![-/.]\d))",
+    rf"\b(?:(?P<words>{ORDINAL_WORDS})\s{_AMENDING}|{_AMENDING}\s(?:no\.?|number"
+    rf"|#)?\s?(?P<figure>\d{{1,2}})\b(?![-/.]\d))",
     re.I,
 )
 _NAME = rf"(?P<name>(?:(?:[A-Z][\w/&'’-]*|and|of|&)\s){{0,7}}(?i:{_NOUN})|[a-z]+\s{_NOUN})"
 _DATED = re.compile(
     rf"{_NAME}\b(?:(?!(?i:\bthis\b|\bis\b|{_AMENDING}))[^;]){{0,220}}?"
-    r"\b(?i:dated|effective|made|entered\sinto|executed|signed|as\sof|on|of)\b(?i:[\s,]|as|of|on|the|effective|date)*$"
+    r"\b(?i:dated|effective|made|entered\sinto|executed|signed|as\sof|on|of)\b(?i:[\s,]|as|of|on|the"
+    r"|effective|date)*$"
 )
 _SIGNED = re.compile(rf",[^.;]{{0,120}}? (?:executed|entered into|signed) (?:an?|the|that certain) {_NAME}")
 _BY_LETTER = re.compile(
-    r"\b(?:agreement|lease|contract)\b[^.]{0,40}\b(?:is|be)\s(?:hereby\s|deemed\s)?amended\b[^.]{0,40}as\sfollows"
+    r"\b(?:agreement|lease|contract)\b[^.]{0,40}\b(?:is|be)\s(?:hereby\s"
+    r"|deemed\s)?amended\b[^.]{0,40}as\sfollows"
     r"|\b(?:this\sletter|hereby|wish|desire)\b[^.]{0,40}\samends?\b(?!\sand\srestate)",
     re.I,
 )
 _NAMED = re.compile(rf"(?i:{_AMENDING})\b[^\n]{{0,15}}?\s(?i:to|of)\s+(?i:the\s)?{_NAME}")
 _CHANGE = re.compile(
-    r"\b(?:(?<!as\s)amended|deleted|replaced|modified|restated|revised|changed|superseded|added|struck|stricken"
+    r"\b(?:(?<!as\s)amended|deleted|replaced|modified|restated|revised|changed|superseded|added"
+    r"|struck|stricken"
     r"|amends?|delete|replace|shall\sread|no\slonger)\b",
     re.I,
 )
@@ -53,14 +57,16 @@ _SECTIONS = re.compile(
 )
 _ATTACHMENT = re.compile(r"\b(?:Exhibit|Schedule|Annex|Appendix)\s(?:[A-Z]|\d{1,2})\b(?!\.\d)")
 _NEW_PARTY = re.compile(
-    r"\b(?:novat|substituted\sfor\s[A-Z]|in\splace\sof\s[A-Z]|successor[\s-]in[\s-]interest\sto|changed\sits\sname"
+    r"\b(?:novat|substituted\sfor\s[A-Z]|in\splace\sof\s[A-Z]|successor[\s-]in[\s-]interest\sto"
+    r"|changed\sits\sname"
     r"|added\sas\sa\sparty|becomes?\sa\sparty|assigned\s(?:the|its\s\w+\s\w+\sthe)\sAgreement)"
 )
 _DRAFT = re.compile(r"\bDRAFT\b|(?m:^\W*(?:\w+\s){0,2}[Dd]raft\b)|(?i:for discussion (?:purposes )?only)")
 _DRAFT_NAME = re.compile(r"(?<![a-z])(?:draft|redline|markup|blackline)(?![a-z])", re.I)
-_GENERIC = frozenset(
-    "a amended and agreement certain contract existing of original prior restated said that the this".split()
-)
+_GENERIC = {
+    "a", "amended", "and", "agreement", "certain", "contract", "existing", "of", "original", "prior",
+    "restated", "said", "that", "the", "this",
+}  # fmt: skip
 
 
 class Base(Struct, frozen=True, array_like=True, gc=False):
@@ -81,7 +87,7 @@ class Identity(Struct, frozen=True, array_like=True, gc=False):
     dates: tuple[str, ...] = ()
     """Every date that it may be known by."""
     names: str = ""
-    """The capitalised words of its preamble, in lower case. They stand in where a party was not identified."""
+    """Its preamble's capitalised words, in lower case. They stand in for a party that was not identified."""
     draft: bool = False
     amendment: bool = False
     restated: bool = False

@@ -258,11 +258,13 @@ def _triggered(why: _Reasoning, structure: Structure) -> bool:
     if named & surely:
         return True
     if not named:
-        # An undefined change of control plainly includes a sale of the company, and perhaps not of its assets.
+        # An undefined change of control plainly includes a sale of the company, but perhaps not of assets.
         if structure == "asset" or not answer.values:
             why.doubts.append("what counts as a change of control was not found")
         return True
-    if named & arguably or (not answer.checked and surely & set(wording.mentioned_triggers)):
+    # A definition can describe a sale of the company in too many ways for its words to rule one out.
+    by_definition = structure != "asset" and not set(answer.values) - {"defined-elsewhere"}
+    if by_definition or named & arguably or (not answer.checked and surely & set(wording.mentioned_triggers)):
         why.doubts.append(f"it is uncertain whether it covers {a_deal(structure)}")
         return True
     return False

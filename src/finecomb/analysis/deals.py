@@ -31,7 +31,7 @@ def analyse(deal: Deal, *, progress: Progress = silent) -> Analysis:
 
 def quote_all(deal: Deal, cites: Iterable[Cite]) -> dict[Cite, str]:
     """The words of each cite. Each document is loaded once."""
-    quotes = {}
+    quotes: dict[Cite, str] = {}
     for name, group in groupby(sorted(cites, key=lambda cite: cite.document), lambda cite: cite.document):
         document = deal.document(name)
         quotes |= {cite: document.quote(cite.start, cite.end) for cite in group}
@@ -47,7 +47,7 @@ def compare(deal: Deal, duplicate: Duplicate) -> list[Difference]:
 def track_consent(
     deal: Deal, row: Consent, status: ConsentStatus, *, owner: str = "", by: str, version: int | None = None
 ) -> Decision:
-    """Save a row's status and owner. `not-needed` clears it, until its structure, target or documents change."""
+    """Save a row's status and owner. `not-needed` clears it until the structure, target or family change."""
     change = Change("consent", status=status, owner=owner, text=row.basis)
     return deal.decide(row.name, change, by=by, version=version)
 

@@ -54,7 +54,7 @@ class Difference(Struct, frozen=True):
 
 
 def find_duplicates(digests: Sequence[Digest]) -> list[Duplicate]:
-    """Each duplicate with the document that it is most like. A draft is never the original of a signed text."""
+    """Each duplicate with the document that it is most like. A draft is never a signed text's original."""
     repeats = Counter(digest.words_hash for digest in digests)
     # Of two copies, the one that people have worked on stands for both.
     ordered = sorted(
@@ -74,7 +74,7 @@ def find_duplicates(digests: Sequence[Digest]) -> list[Duplicate]:
 
 
 def candidate_pairs(sketches: Ints, groups: Ints) -> Ints:
-    """Rows of (later, earlier) worth comparing: at most two a band for each document, however alike they all are.
+    """Rows of (later, earlier) worth comparing: at most two a band and document, however alike all are.
 
     Documents that agree in a whole band share a bucket. Each is paired with the bucket's first, and with
     the one before it, which is of its own group if any is.
@@ -134,7 +134,7 @@ def _near(digests: Sequence[Digest]) -> Iterator[Duplicate]:
 
 
 def _one_contract(digest: Digest, original: Digest) -> bool:
-    """The same parties and date make two texts versions. A firm's form, signed with many, makes many contracts."""
+    """The same parties and date make two texts versions. A form signed with many makes many contracts."""
     one, other = digest.identity, original.identity
     if (one.amendment, one.number) != (other.amendment, other.number):
         return False

@@ -99,7 +99,7 @@ def find_families(digests: Sequence[Digest], duplicates: Iterable[Duplicate]) ->
         if each.relation != "same-form"
     }
     links |= _link_amendments([digest for digest in digests if digest.name not in links and digest.readable])
-    members = defaultdict(list)
+    members: dict[str, list[Member]] = defaultdict(list)
     for name, digest in by_name.items():
         root = name
         while root in links:

@@ -38,7 +38,7 @@ class Cite(Struct, frozen=True, array_like=True, gc=False):
     @property
     def place(self) -> str:
         """`section 8.1, page 3`, or as much of it as is known."""
-        return ", ".join(filter(None, [self.label, self.page and f"page {self.page}"]))
+        return ", ".join(filter(None, [self.label, f"page {self.page}" if self.page else ""]))
 
 
 class Finding(Struct, frozen=True, array_like=True, gc=False):

@@ -22,7 +22,7 @@ from finecomb.text.values.money import split_money
 WEIGHTS: dict[Severity, int] = {"critical": 100, "high": 30, "medium": 8, "low": 2}
 _DEAL = "{deal}"
 _DOUBTFUL = 0.4
-"""A flag in doubt counts for this share of its weight, which is still more than a sure one a severity lower."""
+"""The share of its weight that a flag in doubt has: still more than a sure one a severity lower."""
 
 
 class Flag(Struct, frozen=True):
@@ -77,7 +77,7 @@ def flag_family(family: Family, consent: Consent, rules: Sequence[Rule], context
         if member.role == "copy" or not digest.readable:
             continue
         raised = {flag.rule.id for flag in flags} if member.role == "version" else set()
-        sure = set()
+        sure: set[str] = set()
         for rule in rules:
             met: list[_Met] = []
             for condition in _conditions(rule, digest, family, consent, context):

@@ -22,8 +22,11 @@ _OFFICE = re.compile(
 )
 _STREET = re.compile(r"\d{1,6}[\w-]*,?\s[A-Z]|\b(?i:box)\s\d|\b\d{5}\b")
 _END = re.compile(
-    r"(?i:\b(?:with\s(?:an?\s)?(?:\w+\s)?cop(?:y|ies)|or\s(?:to|at)\ssuch|if\sto|notices?|either\sparty|any\sparty)\b)"
-    r"|\n\s*(?:\d{1,2}\.\d*\s|\(\w{1,3}\)\s|(?:Section|SECTION|ARTICLE)\s)|\(\s?(?:[“\"]|the\s|herein)|(?<=\d{5})\.\s"
+    r"(?i:\b(?:with\s(?:an?\s)?(?:\w+\s)?cop(?:y|ies)|or\s(?:to|at)\ssuch|if\sto|(?:all\s|any\s"
+    r"|such\s)?notices?|either\sparty|any\sparty)\b)"
+    r"|\n\s*(?:\d{1,2}\.\d*\s|\(\w{1,3}\)\s|(?:Section|SECTION|ARTICLE)\s)|\(\s?(?:[“\"]|the\s"
+    r"|herein)|(?<=\d{5})\.\s"
+    r"|(?<=\d{5}),?\sand\s"
 )
 _LINE = 45
 _LONGEST = 260
@@ -78,5 +81,5 @@ def _address_at(text: str, start: int) -> str | None:
     # Short lines were set as an address; long ones were only wrapped.
     wrapped = any(len(line) > _LINE for line in lines)
     joined = " ".join(line if wrapped or line[-1] in ",:;" else f"{line}," for line in lines)
-    address = " ".join(joined.split()).removesuffix(" and").strip(" ,;.")
+    address = " ".join(joined.split()).removeprefix("at ").removesuffix(" and").strip(" ,;.")
     return address if _STREET.search(address) else None

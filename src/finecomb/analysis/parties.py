@@ -14,10 +14,11 @@ from finecomb.text.values import same_value, words_of
 Side = Literal["target", "counterparty", "unknown"]
 
 BOTH = "both"
-_LEGAL_FORMS = frozenset(
-    "ab ag bv co company corp corporation gmbh inc incorporated kg limited llc llp lp ltd na nv oy plc pte pty "
-    "sa sarl sas spa srl".split()
-)
+_LEGAL_FORMS = {
+    "ab", "ag", "bv", "co", "company", "corp", "corporation", "gmbh", "inc", "incorporated", "kg",
+    "limited", "llc", "llp", "lp", "ltd", "na", "nv", "oy", "plc", "pte", "pty", "sa", "sarl", "sas", "spa",
+    "srl",
+}  # fmt: skip
 
 
 class Party(Struct, frozen=True, array_like=True, gc=False):
@@ -40,7 +41,7 @@ class Party(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Sides(Struct, frozen=True):
-    """One contract's parties, sorted by side. With no `target`, `problem` says why and `others` holds them all."""
+    """A contract's parties by side. With no `target`, `problem` says why and `others` holds them all."""
 
     target: Party | None
     others: tuple[Party, ...]
@@ -133,7 +134,7 @@ def find_sides(parties: Sequence[Party], targets: Sequence[str]) -> Sides:
 
 @lru_cache(maxsize=1 << 16)
 def _fit(name: str, target: str) -> int:
-    """4 for the very name, 3 but for its legal form, 2 for a misspelling, 1 if the user gave its first words."""
+    """4 for the very name, 3 but for its legal form, 2 for a misspelling, 1 for its first words."""
     if "".join(words_of(name)) == "".join(words_of(target)):
         return 4
     key, wanted = name_key(name), name_key(target)

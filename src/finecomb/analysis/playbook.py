@@ -72,7 +72,7 @@ def builtin_playbook() -> str:
 def load_playbook(
     text: str | None, fields: Sequence[Field] = (), *, source: str = "The playbook"
 ) -> Playbook:
-    """Read a playbook's TOML, or the built-in one for None. Its rules may name `fields` and the built-in ones."""
+    """Read a playbook's TOML; None is the built-in one. Rules may name `fields` and the built-in fields."""
     if text is None:
         return _builtin()
     try:

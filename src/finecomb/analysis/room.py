@@ -23,7 +23,7 @@ from finecomb.field import Field
 
 
 class Analysis:
-    """A snapshot: make another after a decision or a change of settings. Dictionaries are by document name."""
+    """A snapshot: make another after a decision or new settings. Dictionaries are by document name."""
 
     def __init__(self, digests: Iterable[Digest], settings: Settings, fields: Sequence[Field] = ()) -> None:
         self.digests = {digest.name: digest for digest in digests}
@@ -132,7 +132,7 @@ class Analysis:
         return {outcome: counts[outcome] for outcome in OUTCOMES}
 
     def expiry_note(self, name: str) -> str:
-        """A warning for an expired contract, which is still flagged and scheduled since it may have been extended."""
+        """An expired contract may have been extended, so it is still flagged, with this warning."""
         term = self.terms.get(name)
         expired = term.ends if term and term.state == "expired" else None
         return f"The contract appears to have expired {on_day(expired)}." if expired else ""

@@ -186,7 +186,7 @@ def _gaps(family: Family, sides: Sides) -> Iterator[str]:
 
 
 def _deadlines(family: Family, points: Sequence[Point]) -> Iterator[str]:
-    """Each period, in the contract's words. An amendment's come first, and those that it changes are left out."""
+    """Each period in the contract's words, less those of amended clauses where others are given."""
     digests = {digest.name: digest for digest in family.texts}
     found = []
     for point in points:
@@ -203,7 +203,9 @@ def _tracked(verdict: Verdict, tracking: Tracking, basis: str) -> Verdict:
     """A person's entry overrides the machine."""
     who = f"{tracking.by} on {tracking.day}"
     if tracking.status == "not-needed" and tracking.basis in ("", basis):
-        effects = {effect: level for effect, level in verdict.effects.items() if effect != "consent"}
+        effects: dict[Effect, Level] = {
+            key: level for key, level in verdict.effects.items() if key != "consent"
+        }
         reasoning = f"Cleared by {who}; the machine read: {verdict.reasoning}"
         return replace(
             verdict, outcome="no consent needed", effects=effects, reasoning=reasoning, checked=True

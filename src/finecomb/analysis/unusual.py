@@ -26,11 +26,11 @@ class Unusual(Struct, frozen=True):
 
 
 def find_unusual(digests: Sequence[Digest], titles: Mapping[str, str]) -> list[Unusual]:
-    """Each contract is set against those of its kind where there are enough, and otherwise against the room."""
+    """Each contract is set against those of its kind if there are enough, or else against the room."""
     kinds = defaultdict(list)
     for digest in digests:
         kinds[digest.kind].append(digest)
-    found = []
+    found: list[Unusual] = []
     for kind, peers in kinds.items():
         if len(peers) >= MIN_DOCUMENTS:
             found += _among(peers, f"{kind} contracts" if kind else "contracts", titles)
@@ -68,11 +68,11 @@ def _reworded(holding: Sequence[Digest], topic: str) -> list[Digest]:
     usual = float(np.median(likeness))
     if usual < _STANDARD_WORDING:
         return []
-    return [holding[index] for index in np.flatnonzero(likeness < usual - _DEPARTURE)]
+    return [holding[index] for index in np.flatnonzero(likeness < usual - _DEPARTURE).tolist()]
 
 
 def _odd_law(peers: Sequence[Digest], noun: str) -> Iterator[Unusual]:
-    laws = Counter(law for digest in peers if (law := digest.fact("governing-law").value))
+    laws = Counter(filter(None, (digest.fact("governing-law").value for digest in peers)))
     for usual, count in laws.most_common(1):
         if count >= max(MIN_DOCUMENTS, _USUAL * laws.total()):
             for digest in peers:

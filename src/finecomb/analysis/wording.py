@@ -1,6 +1,6 @@
 """What the consent schedule reads from the words themselves.
 
-These patterns add doubt, resolve definitions and supply details. None of them can clear a contract.
+These patterns catch what a pack missed, resolve definitions, and supply details such as deadlines.
 """
 
 import re
@@ -22,7 +22,7 @@ _CHANGE = r"changes?[\s-](?:of|in)[\s-](?:the\s)?(?:\w+\s(?:or\s)?){0,2}?(?:cont
 _TRANSACTIONS = {
     "stock": re.compile(
         r"\b(?:stock|shares|voting|securities|equity|(?:share|stock)holders?|beneficial|controlling"
-        r"|(?:ownership|membership|partnership) interests?|majority)\b"
+        r"|(?:ownership|membership|partnership) interests?|majority|ownership)\b|\bacqui.{0,60}\bcontrol\b"
     ),
     "merger": re.compile(r"\b(?:merg|consolidat|amalgamat|business combination)"),
     "assets": re.compile(r"\bassets\b|substantially all|\b(?:sale|transfer) of (?:\w+ ){1,3}business"),
@@ -43,17 +43,24 @@ _CONDITION = re.compile(
 _BANNED = re.compile(r"\b(?:not|neither|no|nor|cannot|non|consent|approval|void|prohibited)\b")
 _ASSIGN = ("assign", "transfer")
 _THE_CONTRACT = re.compile(
-    r"(?:assign(?:ed|ment|able)?|transfer(?:red|able)?)\b.{0,120}\b(?:(?:this|the) (?:\w+ )?(?:agreement|contract|lease)|hereunder"
+    r"(?:assign(?:ed|ment|able)?|transfer(?:red|able)?)\b.{0,120}\b(?:(?:this|the) (?:\w+ )?"
+    r"(?:agreement|contract|lease)|hereunder"
     r"|(?:rights?|obligations?|duties) (?:and|or|under))"
-    r"|\b(?:agreement|contract|lease|hereunder)\b.{0,120}\b(?:be|is|are|non)[ -](?:\w+,? ){0,3}(?:assign|transfer)"
+    r"|\b(?:agreement|contract|lease|hereunder)\b.{0,120}\b(?:be|is|are|non)[ -](?:\w+,? ){0,3}"
+    r"(?:assign|transfer)"
 )
 _TAKEOVER = ("merge", "control", "ownership", "acquired", "substantially", "voting")
 _DEAL = re.compile(
-    rf"{_CHANGE}|\bmerge[rsd]?\b|substantially all|\bacquired by\b|controlling interest"
+    rf"{_CHANGE}|\bmerge[rsd]?\b|\b(?:is|be|being|been) acquired\b|controlling interest"
+    r"|\b(?:sale|sells?|sold|transfers?|acquir\w+|purchas\w+)\b.{0,50}substantially all"
     r"|\bvoting (?:stock|securities|shares|power|interests?)"
 )
 _CONSEQUENCE = re.compile(r"\bterminat|\bconsent|\bapprov|\bdefault\b|\bdeemed\b.{0,30}assign")
-_CONTROL_TERM = re.compile(rf"{_CHANGE}|control (?:event|transaction|change)|acquisition|sale event", re.I)
+_CONTROL_TERM = re.compile(
+    rf"((?:\w+ ){{0,2}}(?:{_CHANGE}|control change|acquisition|sale(?= event| transaction)))(?: event"
+    r"| transaction)?",
+    re.I,
+)
 _GRANT = re.compile(
     r"\b(?:grants?|granted|licenses)\b,?(?: (?:un)?to)? (?:the )?([A-Z][\w&'’.-]*(?: [A-Z][\w&-]*){0,3})"
 )
@@ -87,7 +94,7 @@ class Wording(Struct, frozen=True, array_like=True, gc=False):
     defined_triggers: tuple[str, ...] = ()
     mentioned_triggers: tuple[str, ...] = ()
     licensees: tuple[str, ...] = ()
-    """Whom each license passage grants to; empty text where it cannot be told."""
+    """Whom the license passages grant to, where they say."""
     deadlines: dict[str, tuple[str, ...]] = {}
     redacted: tuple[str, ...] = ()
     """The topics with a redaction in one of their passages."""
@@ -118,7 +125,7 @@ def read_wording(
         definitions=definitions,
         defined_triggers=_mentioned(_TRANSACTIONS, " ".join(quotes(definitions)).lower()),
         mentioned_triggers=_mentioned(_TRANSACTIONS, " ".join(quotes(control.cites)).lower()),
-        licensees=tuple({_licensee(quote): None for quote in quotes(topics.get(LICENSE, NOTHING).cites)}),
+        licensees=tuple(filter(None, map(_licensee, quotes(topics.get(LICENSE, NOTHING).cites)))),
         deadlines={
             topic: tuple({phrase: None for quote in quotes(cites) for phrase in _deadlines(quote)})
             for topic, cites in ((ASSIGNMENT, evidence), (CONTROL, control.cites))
@@ -165,7 +172,8 @@ def _strays(
 
 def _definitions(name: str, document: Document, clauses: str) -> Iterator[Cite]:
     for definition in document.definitions:
-        if _CONTROL_TERM.search(definition.term) and definition.term.lower() in clauses.lower():
+        term = _CONTROL_TERM.fullmatch(definition.term)
+        if term and term[1].lower() in clauses.lower():
             yield Cite.of(name, document, DEFINITION, definition.start, definition.end)
 
 

@@ -6,9 +6,7 @@ from finecomb.cli.console import printable
 from finecomb.errors import UsageError
 
 
-@click.command(
-    epilog="Example: finecomb playbook --out ours.toml, edit it, then finecomb playbook ours.toml --deal data-room.deal"
-)
+@click.command(epilog="Example: finecomb playbook ours.toml --deal data-room.deal")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path), required=False)
 @click.option(
     "--deal", type=click.Path(path_type=Path), help="Use FILE in this deal; with no FILE, show the deal's."
@@ -19,12 +17,11 @@ def command(file: Path | None, deal: Path | None, out: Path | None) -> None:
 
     A new playbook flags the room again without reading it again.
     """
-    from finecomb.analysis import analyse, builtin_playbook, load_playbook
+    from finecomb.analysis import builtin_playbook, load_playbook
     from finecomb.analysis.prose import counted
     from finecomb.deal import Deal
-    from finecomb.export import export
-    from finecomb.export.summary import headlines
     from finecomb.reading.plain import decode
+    from finecomb.review.summary import conclude
 
     if file is None:
         text = None
@@ -43,8 +40,9 @@ def command(file: Path | None, deal: Path | None, out: Path | None) -> None:
     with Deal.open(deal) as opened:
         load_playbook(text, opened.fields(), source=str(file))
         opened.configure(playbook=text)
-        click.echo("\n".join(headlines(analyse(opened))))
-        click.echo(printable(f"Chart: {export(opened, deal / 'chart.xlsx')}"))
+        summary = conclude(opened)
+    for line in (*summary.findings, *summary.notices, f"Chart: {summary.chart}"):
+        click.echo(printable(line))
 
 
 def _show(text: str, out: Path | None) -> None:

@@ -5,6 +5,7 @@ import io
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
+from itertools import pairwise
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -47,7 +48,7 @@ def _source_spans(document: Document, mark: Mark) -> list[tuple[int, int]]:
         mark.end,
     ]
     spans = []
-    for start, end in zip(breaks, breaks[1:], strict=False):
+    for start, end in pairwise(breaks):
         if words := document.text[start:end].rstrip():
             spans.append((document.to_source(start), document.to_source(start + len(words) - 1) + 1))
     return spans

@@ -4,6 +4,7 @@ import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
@@ -25,7 +26,8 @@ _UNSAFE = re.compile(
 _LONGEST_PART = 180
 """In bytes: file systems allow 255, and a suffix is still to come."""
 _STYLE = """
-body { font: 15px/1.5 system-ui, sans-serif; color: #1a1a1a; max-width: 52em; margin: 2em auto; padding: 0 1em }
+body { font: 15px/1.5 system-ui, sans-serif; color: #1a1a1a; max-width: 52em; margin: 2em auto;
+  padding: 0 1em }
 h1 { font-size: 1.3em; color: #1f3550; overflow-wrap: anywhere }
 table { border-collapse: collapse; width: 100%; font-size: .9em }
 th, td { text-align: left; vertical-align: top; padding: .3em .6em .3em 0; border-bottom: 1px solid #d5d9de }
@@ -33,8 +35,10 @@ main { font: 16px/1.6 Georgia, serif; white-space: pre-wrap; overflow-wrap: anyw
 mark { color: inherit; print-color-adjust: exact }
 .caution { background: #ffe8cf; color: #843c00; padding: .5em .8em }
 """ + "".join(f"mark.{standing} {{ background: #{colour} }}\n" for standing, colour in COLOURS.items())
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _KEY = (
-    '<p><mark class="Checked">Checked by a reviewer</mark> <mark class="Unchecked">Found, not yet checked</mark> '
+    '<p><mark class="Checked">Checked by a reviewer</mark> '
+    '<mark class="Unchecked">Found, not yet checked</mark> '
     '<mark class="Possible">Possible, worth a look</mark></p>'
 )
 
@@ -93,14 +97,14 @@ def _highlight(deal: Deal, record: Record, marks: Sequence[Mark], notes: list[st
 
 def _place(document: Document, mark: Mark) -> str:
     section, page = document.citation_at(mark.start), document.page_at(mark.start)
-    return ", ".join(filter(None, [section and f"§ {section}", page and f"p. {page}"]))
+    return ", ".join(filter(None, [section and f"§ {section}", f"p. {page}" if page else ""]))
 
 
 def _marked(text: str, marks: Sequence[Mark]) -> Iterator[str]:
     """The text, cut wherever a mark starts or ends, since marks may overlap and elements may not."""
     edges = sorted({0, len(text), *(edge for mark in marks for edge in mark[:2])})
     waiting, covering = list(marks)[::-1], list[Mark]()
-    for start, end in zip(edges, edges[1:], strict=False):
+    for start, end in pairwise(edges):
         while waiting and waiting[-1].start <= start:
             covering.append(waiting.pop())
         covering = [mark for mark in covering if mark.end > start]
@@ -122,8 +126,9 @@ def _page(title: str, cautions: Sequence[str], body: str) -> bytes:
     warnings = "".join(f'<p class="caution">{escape(caution)}</p>' for caution in cautions)
     page = (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
-        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
-        f"<title>{escape(title)}</title><style>{_STYLE}</style><h1>{escape(title)}</h1>{warnings}{_KEY}{body}</html>"
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+        f"<title>{escape(title)}</title><style>{_STYLE}</style>"
+        f"<h1>{escape(title)}</h1>{warnings}{_KEY}{body}</html>"
     )
     return page.encode(errors="replace")
 

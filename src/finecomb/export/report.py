@@ -136,7 +136,8 @@ def _red_flags(word: Word, deal: Deal, analysis: Analysis) -> None:
 def _consents(word: Word, deal: Deal, analysis: Analysis) -> None:
     names = [STRUCTURE_NAMES[structure].capitalize() for structure in analysis.structures]
     word.paragraph(
-        "A contract is shown as needing no consent only once a reviewer has checked it. The workbook has the full "
+        "A contract is shown as needing no consent only once a reviewer has checked it. The workbook "
+        "has the full "
         "schedule, with quotes and notice addresses.",
         keep=True,
     )
@@ -199,8 +200,10 @@ def _scope(word: Word, deal: Deal, analysis: Analysis) -> None:
     for line in coverage(deal, analysis):
         word.paragraph(line)
     word.paragraph(
-        f"Flags follow the {counted(len(analysis.playbook.rules), 'rule')} of the playbook “{analysis.playbook.name}”. "
-        "A matter that no rule covers is not reported. A quote marked […] is shortened; the workbook has it in full."
+        f"Flags follow the {counted(len(analysis.playbook.rules), 'rule')} of the playbook "
+        f"“{analysis.playbook.name}”. "
+        "A matter that no rule covers is not reported. A quote marked […] is shortened; the workbook "
+        "has it in full."
     )
     word.table(
         [1, 5], [], ([Text(standing, "Table Strong"), meaning] for standing, meaning in STANDINGS.items())
@@ -222,8 +225,9 @@ def _chart(
     word: Word, caption: str, rows: Mapping[str, Sequence[int]], colours: Mapping[str, tuple[str, str]]
 ) -> None:
     description = " ".join(
-        f"{label}: {', '.join(f'{count} {name.lower()}' for count, name in zip(counts, colours, strict=True))}."
+        f"{label}, {name.lower()}: {count}."
         for label, counts in rows.items()
+        for name, count in zip(colours, counts, strict=True)
     )
     word.picture(stacked_bars(rows, colours), caption, description)
 
@@ -274,12 +278,10 @@ def _affected(analysis: Analysis, issue: Issue) -> list[Text]:
 
 
 def _cited(analysis: Analysis, issue: Issue) -> list[Text]:
-    lines = [
-        Text(
-            f"{', '.join(filter(None, [_with_whom(analysis, flag.name), _places(flag.cites)]))} ({flag.standing.lower()})"
-        )
-        for flag in issue.flags[:_FLAGS_AN_ISSUE]
-    ]
+    lines = []
+    for flag in issue.flags[:_FLAGS_AN_ISSUE]:
+        where = ", ".join(filter(None, [_with_whom(analysis, flag.name), _places(flag.cites)]))
+        lines.append(Text(f"{where} ({flag.standing.lower()})"))
     more = len(issue.flags) - _FLAGS_AN_ISSUE
     return [*lines, Text(f"And {more:,} more." * (more > 0))]
 

@@ -92,7 +92,8 @@ def coverage(deal: Deal, analysis: Analysis) -> list[str]:
         )
     return [
         *([] if deal.finished() else [UNFINISHED]),
-        f"The room holds {counted(len(digests), 'file')}{': ' * bool(parts)}{series(parts)}. With amendments, "
+        f"The room holds {counted(len(digests), 'file')}{': ' * bool(parts)}{series(parts)}. With "
+        "amendments, "
         f"versions and copies grouped together, they make {counted(len(analysis.contracts), 'contract')}.",
         people,
         "The findings were made by software, which can miss or misread a clause. Where nothing was found and "
