@@ -41,6 +41,18 @@ CASES = {
         ASSIGNMENT
         {}No one may.
         2. It shall end.""",
+    "a cross-reference with its title": """1. Cap. It is low.
+        Section 2 (Term) does {1}not lift it. Despite Section 2.1 (Renewal), {1}it stays.
+        2. Term. It ends.""",
+    "an inserted number": "1. Sale. It is due.\n1A. Tax. {1A}It is extra.\n2. Term. {2}It ends.",
+    "a list that passes its section's number": """1. Sale. It is due.
+        2. Rights. It may:
+        1. Use
+        2. Copy
+        3. Sell
+        4. {}Lease
+        3. Term. {3}It ends.""",
+    "an extract": "ARTICLE IV\nCOVENANTS\n{Article IV}These bind.\nSection 4.01 {4.01}It is so.",
     "attachments": """1. Sale. {1}Acme sells.
         2. Term. It lasts a year.
         IN WITNESS WHEREOF {}the parties have signed.

@@ -30,9 +30,9 @@ _GAP = re.compile(r"[\s:–—.-]*")
 _MOST = 4
 
 MARKER = re.compile(
-    rf"""(?:
+    rf"""(?![A-Z][a-z]{{1,3}}[ ](?<!Part[ ]))(?:  # A short first word fails here at once.
         (?P<decimal>\d{{1,3}}(?:\.\d{{1,3}}){{1,5}}(?:[A-Z](?=[.\s]))?
-          | \d{{1,3}}(?=\.(?!\d)|\s+[A-Z]|[ ]\.))(?:[ ]?\.)?
+          | \d{{1,3}}[A-D](?=\.(?!\S)) | \d{{1,3}}(?=\.(?!\d)|\s+[A-Z]|[ ]\.))(?:[ ]?\.)?
       | (?P<item>{ITEM}|{_ITEM_LABEL}\)|(?:[a-zA-Z]|[ivx]{{2,6}}|[IVX]{{2,6}})\.(?=\s|\Z|[A-Z][a-z]))
       | (?P<roman>[IVX]{{1,6}})(?=[ ]{{2,9}}[A-Z]{{3}})
       | (?:Section|SECTION|Clause|CLAUSE|§)\s*(?P<section>{_DECIMAL})\.?

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 Path = tuple[int, ...]
@@ -23,8 +24,10 @@ class Count(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def path_of(label: str) -> Path:
-    """`4.01` is (4, 1), and `16.0` is (16,)."""
-    path = tuple(int(part.rstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")) for part in label.split("."))
+    """`4.01` is (4, 1), `16.0` is (16,), and `40A` falls between 40 and 40.1."""
+    if label[-1].isalpha():
+        return (*path_of(label[:-1]), 0, ord(label[-1]) - ord("A") + 1)
+    path = tuple(map(int, label.split(".")))
     return path[:-1] if len(path) > 1 and path[-1] == 0 else path
 
 
@@ -86,11 +89,10 @@ def _next_in(counts: Sequence[Count], index: int, runs: list[list[int]]) -> list
         return fitting[0] if fitting else None
     # A list inside section 2 has reached its own 2. Whose is the 3?
     inner, outer = fitting[:2]
-    for later in counts[index + 1 : index + _LOOKAHEAD]:
-        if later.path <= count.path:
-            if skipped(counts[outer[-1]].path, later.path) == 0:
-                return inner
-            break
+    for one, two in pairwise(counts[index : index + _LOOKAHEAD]):
+        resumes = skipped(counts[outer[-1]].path, two.path) == 0 and skipped(one.path, two.path) != 0
+        if resumes and two.path <= count.path:
+            return inner
     alike = [run for run in (inner, outer) if counts[run[0]].headed == count.headed]
     return alike[0] if len(alike) == 1 else min(inner, outer)
 

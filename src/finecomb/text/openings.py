@@ -1,7 +1,6 @@
 """The places where a section may open: a number, a heading, or the signatures."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -21,7 +20,7 @@ _NO_HEADING = re.compile(
     r"(?i)\d|\b(?:inc|llc|ltd|corp|attn|attention|name|title|date|fax|tel|email)\b|[\[*]"
 )
 _ITEM_ON_A_LINE = re.compile(r"[:;](?: +(?:and/or|and|or))?,? *\n\s*+")
-_CITED = re.compile(r"\s*+[,;a-z]")
+_CITED = re.compile(r"\s*+(?:\([^()]{3,80}\)\s*+)?[,;a-z]")
 
 
 @dataclass(slots=True)
@@ -44,6 +43,7 @@ def find_openings(text: str, sentences: Sequence[Span], paragraphs: Sequence[int
     """The openings, in order."""
     items = [found.end() for found in _ITEM_ON_A_LINE.finditer(text)]
     on_a_line = {*items, *paragraphs}
+    waiting = items[::-1]
     for index, (start, end) in enumerate(sentences):
         if MARKER.match(text, start, end):
             # An item that a long sentence was split at is part of its paragraph, and no section.
@@ -55,8 +55,13 @@ def find_openings(text: str, sentences: Sequence[Span], paragraphs: Sequence[int
             heading = heading_of(text[start:end], numbered=False)
             if len(heading) > 2 and not _NO_HEADING.search(heading):
                 yield Opening("heading", start, end, heading=heading)
-        for item in items[bisect_right(items, start) : bisect_right(items, end)]:
-            if (found := MARKER.match(text, item, end)) and read_marker(found).kind in ("item", "decimal"):
+        while waiting and waiting[-1] <= end:
+            item = waiting.pop()
+            if (
+                item > start
+                and (found := MARKER.match(text, item, end))
+                and read_marker(found).kind in ("item", "decimal")
+            ):
                 yield from _numbered(text, item, end)
 
 

@@ -11,6 +11,7 @@ from finecomb.text.numbering import path_of, skipped
 from finecomb.text.openings import Opening
 
 _FILING_LABEL = re.compile(r"Exhibit (?:10|99)\b[.(]|Exhibit 10$")
+_FRONT_LINE = 100
 _FRONT = 400
 _ENTRY = 40
 
@@ -19,32 +20,30 @@ def split_parts(openings: list[Opening]) -> list[list[Opening]]:
     """The body, then each attachment, which starts with its own opening."""
     parts: list[list[Opening]] = [[]]
     filing_labels = set()
+    last_starts = {opening.label: opening.start for opening in openings if opening.kind == "attachment"}
     numbered = False
     last_number = ""
     next_numbers = _next_numbers(openings)
     for index, opening in enumerate(openings):
         if opening.kind != "attachment":
             numbered = numbered or opening.kind in ("decimal", "article")
-            last_number = opening.label if opening.kind == "decimal" and not opening.weak else last_number
+            if opening.kind == "decimal" and not opening.weak:
+                last_number = opening.label
             parts[-1].append(opening)
-        elif (opening.start < _FRONT and not numbered) or _FILING_LABEL.match(opening.label):
-            filing_labels.add(opening.label)
-        elif (
-            (
-                len(parts) == 1
-                and (not numbered or opening.start < openings[-1].start / 8)
-                and _is_listed(openings, index)
-            )
-            or opening.label in filing_labels
-            or (len(parts) > 1 and parts[-1][0].label == opening.label)
-            or (len(parts) == 1 and _carries_on(last_number, next_numbers[index]))
-        ):
             continue
+        if not numbered and _FRONT_LINE < opening.start < last_starts[opening.label] / 8:
+            continue  # Named near the front and again far later, so this is its entry in an index.
+        if (opening.start < _FRONT and not numbered) or _FILING_LABEL.match(opening.label):
+            filing_labels.add(opening.label)
+        listed = _is_listed(openings, index)
+        if len(parts) == 1:
+            early = not numbered or opening.start < openings[-1].start / 8
+            inside = (listed and early) or _carries_on(last_number, next_numbers[index])
         else:
-            if _is_listed(openings, index):
-                opening.label = ""
+            inside = parts[-1][0].label == opening.label
+        if not inside and opening.label not in filing_labels:
+            opening.label = "" if listed else opening.label
             parts.append([opening])
-            last_number = ""
     return parts
 
 
@@ -85,8 +84,8 @@ def split_articles(part: list[Opening]) -> list[list[Opening]]:
             name = opening.label.rpartition(" ")[0]
             values = ordinals(opening.label).values()
             value = min((value for value in values if value > last), default=0)
-            if not word and min(values, default=9) <= 3:
-                word = name or "."
+            if not word and (opening.heading or min(values, default=9) <= 3):
+                word, last = name or ".", value - 1
             if (name or ".") != word:
                 opening.kind = "heading" if opening.heading and articles[-1] else "doubt"
             elif 0 < value <= last + 3:

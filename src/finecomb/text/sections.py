@@ -113,7 +113,9 @@ def _cited_numbers(articles: list[list[Opening]], end: int) -> dict[int, str]:
             )
             numbers[opening.start] = opening.label if alone else f"{article[0].label}, {opening.label}"
     if len(groups[0]) > sum(map(len, groups[1:])):
-        numbers = dict.fromkeys(numbers, "") | _cited_numbers(articles[:1], ends[0])
+        body = _cited_numbers(articles[:1], ends[0])
+        taken = set(body.values())
+        numbers = {start: "" if number in taken else number for start, number in numbers.items()} | body
     return numbers
 
 

@@ -63,7 +63,10 @@ def split_sentences(text: str, paragraphs: Sequence[int]) -> list[Span]:
     starts = {0, len(text), *_after_stops(text), *_at_openings(text)}
     unmarked = {start for start in paragraphs if start not in starts and _opens_paragraph(text, start)}
     spans = _with_numbers(text, list(_without_fragments(text, sorted(starts | unmarked), unmarked)))
-    return [piece for span in spans for piece in shorten(text, *span)]
+    sentences = []
+    for span in spans:
+        sentences += _shortened(text, *span) if span.end - span.start > LONG else [span]
+    return sentences
 
 
 def trimmed(text: str, start: int, end: int) -> Span:
@@ -122,7 +125,9 @@ def _at_openings(text: str) -> Iterator[int]:
         before = _word_before(text, start)
         if CITING.fullmatch(before):
             start = text.rindex(before, 0, start)
-            if not (before[0].isupper() and _heads_text(text, start, found.end())):
+            set_off = text[start - 1 : start] == "\n" or not _word_before(text, start).istitle()
+            named = text[found.end()] == "("
+            if named or not (set_off and before[0].isupper() and _heads_text(text, start, found.end())):
                 continue
         elif not _heads_text(text, start, found.end()):
             continue
@@ -228,9 +233,9 @@ def _with_numbers(text: str, starts: list[int]) -> Iterator[Span]:
         yield held
 
 
-def shorten(text: str, start: int, end: int) -> list[Span]:
+def _shortened(text: str, start: int, end: int) -> list[Span]:
     """A sentence, split at its list items if it is long, and then wherever is least bad."""
-    if end - start <= LONG or len(" ".join(text[start:end].split())) <= LONG:
+    if len(" ".join(text[start:end].split())) <= LONG:
         return [Span(start, end)]
     cuts = [start, *(found.end() for found in _LIST_ITEM.finditer(text, start, end))]
     return [piece for one, two in pairwise([*cuts, end]) for piece in _capped(text, *trimmed(text, one, two))]
