@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
+from msgspec.structs import replace
 
 from finecomb.errors import FinecombError, UsageError
 from finecomb.field import Field
 from finecomb.labels import Labels
+from finecomb.labels.choices import choice_key, spellings, split_choices
 from finecomb.learning.folds import assign_folds
 from finecomb.measures import measure
 from finecomb.measures.evaluation import Evaluation, Run, Step
@@ -23,6 +25,11 @@ CURVE_TESTS = 40
 """A learning curve is measured on as few folds as hold this many contracts."""
 
 
+def open_fields(pack: Pack) -> list[Field]:
+    """A pack's fields for loading labels to score it on. A choice that it never learned counts against it."""
+    return [replace(field, choices=()) for field in pack.fields]
+
+
 def evaluate_pack(labels: Labels, pack: Pack, *, progress: Progress = silent) -> Evaluation:
     """Score a ready pack on the labelled fields that it has, warning of documents that it learned from."""
     labelled = [field for field in labels.fields if any(reviewed(field, each) for _, each in labels.examples)]
@@ -32,6 +39,7 @@ def evaluate_pack(labels: Labels, pack: Pack, *, progress: Progress = silent) ->
     if not fields:
         raise FinecombError(f"The pack {pack.name} has none of the labelled fields ({lacking}).")
     examples = [each for each in labels.examples if any(reviewed(field, each.labels) for field in fields)]
+    examples = [Example(document, _respelled(each, fields)) for document, each in examples]
 
     warnings = [f"These fields are not in the pack, and were not scored: {lacking}."] if lacking else []
     learned = set(pack.card.hashes)
@@ -118,6 +126,19 @@ def cross_validate(
         warnings=_scarce(fields, examples),
         problems=labels.problems,
     )
+
+
+def _respelled(labels: Record, fields: Sequence[Field]) -> Record:
+    """The labels with each choice as the pack spells it."""
+    answers = dict(labels.answers)
+    for field in fields:
+        if field.type == "question" and (answer := answers.get(field.id)):
+            spelled = spellings(field.choices)
+            written = [part for choice in answer.choices for part in split_choices(choice, field.choices)]
+            answers[field.id] = replace(
+                answer, choices=tuple(spelled.get(choice_key(each), each) for each in written)
+            )
+    return replace(labels, answers=answers)
 
 
 def _results(

@@ -4,7 +4,7 @@ import pytest
 from lxml import html
 
 from finecomb.cli import run
-from tests.training.contracts import write_labels
+from tests.training.contracts import PUBLICITY, write_labels
 
 
 @pytest.fixture(autouse=True)
@@ -39,6 +39,16 @@ def test_a_pack_scored_on_its_own_documents_is_flagged(pack, labels, tmp_path, c
     assert run(["evaluate", *write_labels(tmp_path, 20, seed=1), "--pack", pack, "--json"]) == 0
     figures = json.loads(capsys.readouterr().out)
     assert figures["warnings"] == [] and figures["runs"][0]["topics"]["escrow"]["passage"]["hit"] == 10
+
+
+def test_a_choice_that_the_pack_never_learned_counts_against_it(pack, tmp_path, capsys):
+    quote = PUBLICITY["barred"].format("order")
+    (tmp_path / "new.csv").write_text(
+        f"document,field,answer,quote\na,publicity,BARRED,{quote}\nb,publicity,joint,{quote}"
+    )
+    assert run(["evaluate", "new.csv", "--pack", pack, "--json", "--no-report"]) == 0
+    confusion = json.loads(capsys.readouterr().out)["runs"][0]["questions"]["publicity"]["confusion"]
+    assert confusion == {"barred": {"barred": 1}, "joint": {"barred": 1}}
 
 
 def test_methods_are_compared_on_the_same_folds(labels, tmp_path, capsys):

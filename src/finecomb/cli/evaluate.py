@@ -46,7 +46,7 @@ def command(
 
     LABELS are as for `finecomb train`.
     """
-    from finecomb.evaluate import cross_validate, evaluate_pack
+    from finecomb.evaluate import cross_validate, evaluate_pack, open_fields
     from finecomb.export.evaluation_json import evaluation_json
     from finecomb.export.evaluation_report import write_report
     from finecomb.export.evaluation_tables import field_tables, headline, summary_table
@@ -65,7 +65,7 @@ def command(
     pack = load_pack(pack_name) if pack_name else None
     with progress_bar() as progress:
         labels = load_labels(
-            paths, room=room, fields=fields or (pack.fields if pack else None), progress=progress
+            paths, room=room, fields=fields or (open_fields(pack) if pack else None), progress=progress
         )
     figures.warn(labels.problems)
     with progress_bar() as progress:

@@ -114,7 +114,7 @@ def card_tables(card: Card, fields: Iterable[Field]) -> list[Table]:
                 str(each.examples),
                 *_figures(each.precision, each.recall, each.f1),
                 *_figures(each.possible_recall if field_type == "topic" else each.accuracy),
-                "met" if each.meets_bar else "no",
+                "met" if each.meets_bar else "too few" if each.needs else "not met",
             ]
             for each in card.fields
             if each.type == field_type and (each.type, each.id) in titles
