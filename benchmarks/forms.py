@@ -40,7 +40,7 @@ def as_scan(data):
 
 
 def carried(record, text):
-    """A record's passages at their places in another form's text. One with no place there stays a false hit."""
+    """A record's passages at their places in another form's text. One with no place stays a false hit."""
     source, target = (list(re.finditer(r"[^\W_]+", each)) for each in (record.text, text))
     numbers = {}
     coded = [

@@ -43,8 +43,12 @@ def html_reading(markup: str) -> Reading:
     walk = _Walk(sure_numbers=not _STYLED_LISTS.search(markup))
     parser = etree.HTMLParser(target=walk, encoding="utf-8", huge_tree=True, no_network=True)  # type: ignore[arg-type]
     etree.fromstring(b"<html>" + _ENDS.sub("", markup).encode(errors="replace"), parser)
-    cut_short = re.search("<html", markup[:2_000], re.IGNORECASE) and re.search(
-        r"<[a-zA-Z/][^>]*\Z", markup[-500:]
+    # The closing tags are optional, but a whole file does not stop inside a sentence as well.
+    cut_short = (
+        "<html" in markup[:2_000].lower()
+        and not _ENDS.search(markup)
+        and len(markup) > 200
+        and not markup.rstrip().endswith((">", "."))
     )
     problem = "The HTML file is cut short, so its end is missing. Ask for a new copy." if cut_short else None
     reading = walk.flow.reading("html", problem=problem)
@@ -87,6 +91,7 @@ class _Walk:
             self.flow.start_row()
         elif tag == "br":
             self.flow.add("\n")
+            self.spaced = True
         elif tag in ("ol", "ul"):
             self.start_list(tag, attributes, style)
         elif tag == "li" and self.lists:

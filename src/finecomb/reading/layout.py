@@ -187,7 +187,7 @@ def _lodge_strays(blocks: list[list[Line]], locate: Locate) -> list[list[Line]]:
 
 
 def _lodge(stray: Line, host: list[Line], locate: Locate, stacked: bool) -> bool:
-    """A line that is `stacked` with others is more likely a table's cell, unless it lies within the host's."""
+    """A line `stacked` with others is more likely a table's cell, unless it lies within the host's."""
     if stray.bottom < host[0].top or stray.top > host[-1].bottom:
         return False
     height = stray.bottom - stray.top

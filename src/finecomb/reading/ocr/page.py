@@ -17,6 +17,8 @@ from finecomb.reading.ocr.recognise import Words, legibility, recognise
 _LEAST_CONFIDENCE = 0.5
 """Below this a line is a signature or a smudge. It is left out, and still lowers the page's confidence."""
 _CLEARLY_UPRIGHT = 0.96
+_INKED = 0.02
+"""A page with no lines to be found, and more of it dark than this, is not blank but illegible."""
 _COVERED = 0.5
 _WORD = re.compile(r"\S+")
 
@@ -24,6 +26,8 @@ _WORD = re.compile(r"\S+")
 def read_page(image: Image, typed: Sequence[tuple[str, Rect]] = ()) -> Page:
     """OCR a grey picture. `typed` are lines whose text is known, placed in fractions of the page."""
     pixels, strips, quarters = _upright(np.asarray(image))
+    if not strips and np.mean(pixels[::4, ::4] < np.median(pixels[::4, ::4]) - 40) > _INKED and not typed:
+        return Page("", ocr_confidence=0)
     rows, columns = pixels.shape
     known = [(text, _scaled(turn(rect, quarters), columns, rows)) for text, rect in typed]
     strips = [strip for strip in strips if not _is_typed(strip, [rect for _, rect in known])]

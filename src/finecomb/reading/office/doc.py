@@ -81,6 +81,7 @@ class _Walk:
 
     def story(self, start: int, end: int, flow: Flow) -> Flow:
         fields: list[bool] = []
+        cut = False
         for text, reached, place, properties in self.pieces(start, end):
             deleted = _is_on(properties, _DELETED)
             struck = _is_on(properties, _STRUCK, _DOUBLY_STRUCK) and bool(text.strip("\r\x07\x0c"))
@@ -96,13 +97,16 @@ class _Walk:
                 if _is_on(properties, _EMBEDDED):
                     flow.unread("embedded file")
             elif text == "\x07" or (text in "\r\x0c" and not deleted):
-                self.end_paragraph(text, self.file.paragraph_at(place), properties, flow)
+                # LibreOffice leaves the mark of a deleted paragraph standing.
+                if text == "\x07" or flow.in_paragraph or not cut:
+                    self.end_paragraph(text, self.file.paragraph_at(place), properties, flow)
             elif text == "\x01" and not deleted:
                 self.object(properties, flow)
             elif not (deleted or struck or any(fields) or _is_on(properties, _HIDDEN)):
                 flow.add(
                     text.replace("\x1e", "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
                 )
+            cut = deleted and text != "\r"
         return flow
 
     def pieces(self, start: int, end: int) -> Iterator[tuple[str, int, int, Properties]]:

@@ -1,0 +1,186 @@
+import io
+import textwrap
+
+import pypdfium2 as pdfium
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageOps
+from reportlab.pdfbase.pdfdoc import FreeTextAnnotation
+
+from finecomb.errors import FinecombError
+from finecomb.reading import read, unpack, waiting_scans
+from finecomb.reading.boxes import page_boxes
+from finecomb.reading.geometry import Line
+from finecomb.reading.layout import arrange, compose, line_starts
+from finecomb.reading.render import page_image
+from tests.reading.making import CLAUSE, column, pdf, scanned, words, write
+
+PROSE = " ".join(
+    f"the supplier shall deliver lot {lot} to the buyer on time and in full" for lot in range(12)
+)
+LINES = textwrap.wrap(PROSE, 45)
+LEFT, RIGHT = column(LINES[:10], 50), column(LINES[10:], 320)
+BY_ROWS = sorted(LEFT + RIGHT, key=lambda placed: placed[1])
+
+
+@pytest.mark.parametrize(
+    ("placed", "expected"),
+    [
+        pytest.param(LEFT + RIGHT, PROSE, id="columns"),
+        pytest.param(RIGHT + LEFT, PROSE, id="the right column first"),
+        pytest.param(BY_ROWS, PROSE, id="columns drawn row by row"),
+        pytest.param(
+            [(50, 760, "Page 1"), *BY_ROWS, (450, 40, "Draft")], f"Draft {PROSE} Page 1", id="with margins"
+        ),
+        pytest.param([(540, 760, "7"), *column(CLAUSE)], " ".join([*CLAUSE, "7"]), id="a footer drawn first"),
+        pytest.param(
+            [*column(CLAUSE), (40, 100, "12.3")], " ".join(["12.3", *CLAUSE]), id="a number drawn last"
+        ),
+        pytest.param(
+            [
+                (72, 100, "The term is"),
+                (160, 100, "years from today"),
+                (72, 113, "and it renews."),
+                (130, 100, "five"),
+            ],
+            "The term is five years from today and it renews.",
+            id="a blank filled last",
+        ),
+        pytest.param(
+            [*column(["Change of", "Control"]), *column(CLAUSE, 200), (72, 126, "Fees"), (200, 126, "None")],
+            " ".join(["Change of Control", *CLAUSE, "Fees None"]),
+            id="a table keeps its cells whole",
+        ),
+    ],
+)
+def test_reading_order(placed, expected):
+    assert words(pdf(placed)) == expected
+
+
+def test_justified_typescript_is_not_taken_for_columns():
+    def draw(canvas):
+        canvas.setFont("Courier", 10)
+        write(canvas, column(["the buyer shall pay all of the  price that is due to the seller now"] * 20))
+
+    assert words(pdf(draw)) == " ".join(
+        ["the buyer shall pay all of the price that is due to the seller now"] * 20
+    )
+
+
+def test_paragraphs_are_set_apart_and_a_hyphen_keeps_its_line_break():
+    page = column(["It is a non-", "exclusive licence", "for all uses."]) + column(CLAUSE, y=152)
+    assert read(pdf(page)).source == "It is a non-\nexclusive licence\nfor all uses.\n\n" + "\n".join(CLAUSE)
+
+
+def test_filled_fields_and_typed_notes_are_in_the_text():
+    def draw(canvas):
+        write(canvas, [(72, 100, "The term is"), (210, 100, "from today."), (90, 130, "Exclusive")])
+        canvas.acroForm.textfield(name="term", value="five years", x=128, y=688, width=75, height=14)
+        canvas.acroForm.checkbox(name="sole", checked=True, x=72, y=660, size=12)
+        canvas._addAnnotation(FreeTextAnnotation((72, 600, 200, 614), "Added later", "/Helv 10 Tf"))
+
+    assert words(pdf(draw)) == "The term is five years from today. ☒ Exclusive Added later"
+
+
+@pytest.mark.parametrize(
+    ("passwords", "status", "problem"),
+    [([], "unreadable", "--password"), (["no"], "unreadable", "None of those"), (["no", "open"], "read", "")],
+)
+def test_passwords(passwords, status, problem):
+    reading = read(pdf(column(CLAUSE), encrypt="open"), passwords=passwords)
+    assert reading.status == status
+    assert problem in (reading.problem or "")
+
+
+def outlined(canvas):
+    for x in range(50, 500, 10):
+        path = canvas.beginPath()
+        path.circle(x, 600, 4)
+        canvas.drawPath(path, fill=1)
+
+
+def with_ocr_layer(canvas):
+    scanned()(canvas)
+    text = canvas.beginText(72, 700)
+    text.setTextRenderMode(3)
+    text.textLines(LINES)
+    canvas.drawText(text)
+
+
+def test_ocr_is_decided_page_by_page():
+    shifted = [
+        "".join(chr(ord(letter) - 29) if letter.islower() else "" for letter in line) for line in LINES
+    ]
+    pages = [
+        (column(LINES), False),
+        ([], False),
+        (scanned(), True),
+        (scanned((20, 20, "DocuSign Envelope ID: 4F1A-77B2"), (300, 400, "Acme, Inc.")), True),
+        (column(shifted), True),
+        (outlined, True),
+        (with_ocr_layer, False),
+    ]
+    reading = read(pdf(*(page for page, _ in pages)), ocr=False)
+    assert waiting_scans(reading) == [number for number, (_, scan) in enumerate(pages, 1) if scan]
+
+
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+@pytest.mark.parametrize("sideways", [False, True])
+def test_boxes_cover_a_spans_ink_as_the_page_is_displayed(rotation, sideways):
+    def draw(canvas):
+        if sideways:
+            canvas.transform(0, 1, -1, 0, 700, 0)
+        canvas.setFillColor("white")
+        write(canvas, [(72, 200, "Unseen words come first."), (72, 239, "Unseen words come last.")])
+        canvas.setFillColor("black")
+        write(canvas, column(CLAUSE, y=213))
+
+    document, stream = pdfium.PdfDocument(pdf(column(["One"]), draw)), io.BytesIO()
+    document[1].set_rotation(rotation)
+    document[1].set_cropbox(20, 30, 600, 780)
+    document.save(stream)
+    data = stream.getvalue()
+    reading = read(data)
+    assert reading.pages[1].text.split("\n")[1:3] == CLAUSE
+    boxes = page_boxes(data, reading, reading.source.index("Neither"), reading.source.index("\nUnseen"))
+    picture = Image.open(io.BytesIO(page_image(data, 2, width=600))).convert("L")
+    ink = [
+        edge / size for edge, size in zip(ImageOps.invert(picture).getbbox(), picture.size * 2, strict=True)
+    ]
+    pages, lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    assert pages == (2, 2)
+    assert [min(lefts), min(tops), max(rights), max(bottoms)] == pytest.approx(ink, abs=0.008)
+
+
+def test_a_page_that_does_not_exist_is_a_clear_error():
+    with pytest.raises(FinecombError, match="Page 3 cannot be shown"):
+        page_image(pdf(column(CLAUSE)), 3)
+
+
+def test_attached_files_get_their_own_records(tmp_path):
+    document = pdfium.PdfDocument(pdf(column(["Cover"])))
+    document.new_attachment("side letter.txt").set_data(b"Exclusive for five years.")
+    document.save(tmp_path / "binder.pdf")
+    files = {file.name: words(file.data) for file in unpack(tmp_path)}
+    assert files == {"binder.pdf": "Cover", "binder.pdf/side letter.txt": "Exclusive for five years."}
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 5), st.integers(0, 30), st.integers(1, 14)), max_size=40), st.booleans()
+)
+def test_arranging_loses_no_word_and_knows_where_each_line_starts(shapes, drawn):
+    lines, characters = [], []
+    for across, down, count in shapes:
+        text = " ".join(f"w{len(lines)}x{word}" for word in range(count))
+        left, top = 60 * across, 7 * down
+        lines.append(Line(text, len(characters), left, top, left + 4 * len(text), top + 10))
+        characters += [(left + 4 * at, top, left + 4 * at + 4, top + 10) for at in range(len(text))]
+    ordered = arrange(lines, characters.__getitem__ if drawn else None)
+    assert sorted(word for line in ordered for word in line.text.split()) == sorted(
+        word for line in lines for word in line.text.split()
+    )
+    text = compose(ordered)
+    assert all(
+        text.startswith(line.text, start) for line, start in zip(ordered, line_starts(ordered), strict=True)
+    )
