@@ -128,6 +128,12 @@ def test_an_unreadable_document_is_reported(room, sheet):
     assert len(labels.examples) == 1 and "row 3: broken.pdf cannot be read" in labels.problems[0]
 
 
+def test_a_sheet_of_kinds_adds_to_the_other_labels(room, sheet):
+    kinds = sheet([(ACME, "Supply")], "kinds.csv", header=("Document", "Kind"))
+    ((_, record),) = load_labels([kinds, sheet([(ACME, "kind", "long", "")])], room=room).examples
+    assert (record.kind, record.answers["kind"].choices) == ("supply", ("long",))
+
+
 def test_two_sheets_for_one_document_merge(room, sheet):
     first = sheet([(ACME, "t", "", ASSIGN), (ACME, "q", "old", "")], "a.csv")
     second = sheet([("acme", "t", "", AUDIT), ("acme", "t", "", ASSIGN)], "b.csv")

@@ -12,7 +12,7 @@ from finecomb.labels.choices import choice_key, split_choices, strangers
 from finecomb.labels.fields import built_in_fields, slug, title_of
 from finecomb.labels.inference import value_type
 from finecomb.labels.quotes import QuoteFinder
-from finecomb.labels.sheets import KIND, Row
+from finecomb.labels.sheets import Row
 from finecomb.record import Answer, Fact, Passage, Record
 from finecomb.text.assemble import from_text
 from finecomb.text.values import normalise
@@ -46,7 +46,7 @@ def sheet_fields(
     """Under each id, the field that its rows label, then any namesake topic that their quotes label."""
     grouped = defaultdict(list)
     for row in rows:
-        if row.field != KIND:
+        if row.field:
             grouped[row.field].append(row)
     others = (*known, *built_in_fields())
     return {

@@ -14,7 +14,7 @@ from finecomb.labels.fields import read_fields
 from finecomb.labels.inference import EXCERPT, complete_fields, named_fields
 from finecomb.labels.quotes import QuoteFinder
 from finecomb.labels.records import has_labels
-from finecomb.labels.sheets import KIND, Row
+from finecomb.labels.sheets import Row
 from finecomb.labels.shelf import Entry, Shelf
 from finecomb.labels.sources import Sources
 from finecomb.progress import Progress, silent
@@ -98,7 +98,7 @@ def _apply_rows(sources: Sources, declared: Sequence[Field], progress: Progress)
         if cells and (entry := _find(shelf, first.document, f"{next(iter(cells.values()))[0].place}: ")):
             finder = QuoteFinder(entry.document())
             for field_id, group in cells.items():
-                if field_id == KIND:
+                if not field_id:
                     entry.labels.kind = group[-1].answer.lower() or None
                 else:
                     shelf.label(entry, read_cell(fields[field_id], group, finder, shelf.report))
@@ -111,7 +111,7 @@ def _excerpts(
     """Make a document of each question's quotes, all of it evidence. The cells that are used are removed."""
     examples: dict[str, Example] = {}
     for field_id, rows in list(cells.items()):
-        if field_id != KIND and fields[field_id][0].type == "question" and (document := excerpt(rows)):
+        if field_id and fields[field_id][0].type == "question" and (document := excerpt(rows)):
             del cells[field_id]
             if choices := read_choices(fields[field_id][0], rows, shelf.report):
                 labels = Record(name=name, text=document.text, status="partial", problem=EXCERPT)

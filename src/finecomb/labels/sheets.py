@@ -16,10 +16,7 @@ from finecomb.labels.fields import slug
 HEADER_WITHIN = 50
 """The rows that may come before the header, such as a title."""
 
-KIND = "kind"
-"""The field of a row that gives a document's kind."""
-
-_COLUMNS = ("document", "field", "answer", "quote", KIND)
+_COLUMNS = ("document", "field", "answer", "quote", "kind")
 _ESCAPED_CONTROL = re.compile(r"_x00[01][0-9A-F]_")
 _LONGEST_CELL = 2**31 - 1
 
@@ -30,6 +27,7 @@ class Row(NamedTuple):
     """As a spreadsheet shows it."""
     document: str
     field: str
+    """Empty where the answer is the document's kind."""
     answer: str
     quote: str
 
@@ -87,9 +85,8 @@ def _rows(table: Iterable[Sequence[str]], source: str, report: Callable[[str], N
             report(f"{above.place}: it names no {'field' if above.document else 'document'}.")
         elif field:
             rows.append(above)
-        # Beside fields, a kind may be finecomb's own guess in an exported chart.
         elif kind and "field" not in columns:
-            rows.append(above._replace(field=KIND, answer=kind))
+            rows.append(above._replace(answer=kind))
     return rows
 
 
@@ -97,7 +94,7 @@ def _header(cells: Sequence[str]) -> dict[str, int] | None:
     names = [slug(cell).removesuffix("s") if len(cell) < 40 else "" for cell in cells]
     columns = {name: names.index(name) for name in _COLUMNS if name in names}
     labelled = "field" in columns and ("answer" in columns or "quote" in columns)
-    only_kinds = set(names) - {""} == {"document", KIND}
+    only_kinds = set(names) - {""} == {"document", "kind"}
     return columns if ("document" in columns and labelled) or only_kinds else None
 
 

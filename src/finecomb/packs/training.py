@@ -47,8 +47,10 @@ def train_pack(
     Without `measured`, the card has no figures, which saves cross-validating the answers and facts.
     """
     learned = learnable(fields, examples)
+    if not fields:
+        raise FinecombError("There is nothing to learn: the labels name no topic, question or fact.")
     if not learned:
-        names = ", ".join(dict.fromkeys(field.id for field in fields)) or "any field"
+        names = ", ".join(dict.fromkeys(field.id for field in fields))
         raise FinecombError(
             f"There is nothing to learn from. More examples are needed: there is none of {names}."
         )
