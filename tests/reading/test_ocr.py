@@ -69,8 +69,9 @@ def test_a_blurred_page_is_poor_even_if_no_word_is_found(blur):
     assert page.ocr_confidence < POOR_CONFIDENCE
 
 
-def test_a_picture_with_no_text_is_unreadable():
-    reading = read(saved(Image.new("L", (200, 200), 255)))
+@pytest.mark.parametrize("size", [(200, 200), (1, 1), (5_000, 2)])
+def test_a_picture_with_no_text_is_unreadable(size):
+    reading = read(saved(Image.new("L", size, 255)))
     assert (reading.status, reading.problem) == ("unreadable", "No text was found in the file.")
 
 

@@ -52,6 +52,8 @@ def test_page_marks_in_text_give_pages(mark):
         ('<ol start="4"><li><p>A<ol type="a"><li>B<li>C</ol><li>D</ol>', ["4. A", "a. B", "b. C", "5. D"]),
         ("<style>ol {list-style: upper-roman}</style><ol><li>A</ol>", ["A"]),
         ('<script>x</script><p style="display: none">x</p><p>A <del>ten</del><ins>five</ins>', ["A five"]),
+        ('<div>It <div style="DISPLAY: inline">may</div> not.</div>', ["It may not."]),
+        ('<p><span style="display:inline-block">1.</span>Fees', ["1. Fees"]),
         ("<body>A</body></html><p>B", ["A", "B"]),
         ("<pre>1. A\n   b\n\n2. C</pre>", ["1. A", "   b", "", "2. C"]),
         ("<font>" * 3_000 + "Deep", ["Deep"]),
@@ -61,6 +63,16 @@ def test_page_marks_in_text_give_pages(mark):
 )
 def test_html(markup, expected):
     assert lines(f"<html>{markup}".encode()) == expected
+
+
+def test_a_sentence_runs_on_over_a_filings_page_break():
+    pages = ["It may not", "assign. It may not", "sell. It may not", "buy."]
+    rule = '<p>- {} -</p><hr style="page-break-after: always">'
+    markup = "".join(f"<p>{text}</p>{rule.format(number)}" for number, text in enumerate(pages, 1))
+    document = assemble(read(markup.encode()))
+    quotes = [document.quote(*span) for span in document.sentences]
+    assert quotes == ["It may not assign.", "It may not sell.", "It may not buy."]
+    assert document.page_at(0) is None
 
 
 @pytest.mark.parametrize(
@@ -85,6 +97,7 @@ def test_markdown(text, expected):
         "From: Seller\nTo: Buyer\nRe: Exclusivity\n\nWe agree.",
         "1.\tTerm\n2.\tThe Buyer shall pay the price within thirty days.\n3.\tNotices",
         "Acme, Inc.\nBeta, LLC\nGamma, Ltd.",
+        "Pay **CONFIDENTIAL** in **CONFIDENTIAL** days.",
         "<Insert name> agrees to pay.",
     ],
 )

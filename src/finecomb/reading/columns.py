@@ -79,7 +79,7 @@ def _are_columns(left: list[Line], right: list[Line]) -> bool:
     # A column starts at the top and has no tall gaps, as the labels in a table's first column have.
     height = median([line.bottom - line.top for line in left])
     beside = [line for line in right if left[0].top - height < line.top < left[-1].bottom]
-    rows = len({round(line.top / height) for line in beside})
+    rows = len({round(line.top / (height or 1)) for line in beside})
     return len(beside) >= 2 and len(left) >= 0.6 * rows and _is_prose(left) and _is_prose(right)
 
 

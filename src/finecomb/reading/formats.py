@@ -55,7 +55,9 @@ _HTML_START = re.compile(
     r"<(?:!doctype html|html|head|body|meta|title|div|p|h[1-6]|font|center|br)[\s>/]", re.I
 )
 _HTML_END = re.compile(r"</(?:p|div|td|font|li|span)>", re.I)
-_MARKDOWN = re.compile(r"^#{1,6} +[\w*]|(?<![*\[\w])\*\*\w[^*\n]{0,200}(?<! )\*\*(?![*\]])", re.M)
+_MARKDOWN = re.compile(
+    r"^#{1,6} +[\w*]|(?<![*\[\w])\*\*(?=[^*\n]{0,200}[a-z])\w[^*\n]{0,200}(?<! )\*\*(?![*\]])", re.M
+)
 
 NOT_REVIEWED = {
     "spreadsheet": "It is a spreadsheet. If it holds contract terms, save it as PDF.",

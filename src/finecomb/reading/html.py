@@ -1,6 +1,7 @@
 """HTML, as a browser would lay out its text. Nothing that it links to is fetched."""
 
 import re
+from typing import NamedTuple
 
 from lxml import etree
 from msgspec.structs import replace
@@ -25,10 +26,10 @@ _LIST_STYLES = {
 }  # fmt: skip
 _LIST_STYLE = re.compile(r"list-style(?:-type)?:([\w-]+)")
 _STYLED_LISTS = re.compile(r"counter-increment|\bol\b[^{}<]{0,200}\{[^{}]{0,500}list-style")
-_SET_APART = re.compile(r"inline-block|float:|mso-tab-count")
+_DISPLAY = re.compile(r"(?<![\w-])display:([\w-]+)")
 _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
-_KEPT_BREAK = "\ufdd0"
-"""A line break inside <pre>, as a character that Unicode keeps for a program's own use."""
+_KEPT_BREAK, _PAGE_MARK = "\ufdd0", "\ufdd1"
+"""A line break inside <pre> and a page break, as characters that Unicode keeps for a program's own use."""
 _KEPT_WRAP = re.compile(r"(?<=[^\ufdd0])\ufdd0 {0,80}(?=[A-Za-z])")
 _ENDS = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 
@@ -53,12 +54,32 @@ def html_reading(markup: str) -> Reading:
     problem = "The HTML file is cut short, so its end is missing. Ask for a new copy." if cut_short else None
     reading = walk.flow.reading("html", problem=problem)
     text = reading.pages[0].text
-    if 2 * walk.kept > len(text):
-        # An old filing is a typed page inside <pre>.
-        return replace(
-            reading, pages=(Page(text.replace("\n", "\n\n").replace(_KEPT_BREAK, "\n")),), wrapped=True
-        )
-    return replace(reading, pages=(Page(_KEPT_WRAP.sub(" ", text).replace(_KEPT_BREAK, "\n")),))
+    # An old filing is typed pages inside <pre>.
+    typed = 2 * walk.kept > len(text)
+    text = text.replace("\n", "\n\n") if typed else _KEPT_WRAP.sub(" ", text)
+    # Page breaks show where the furniture is. Their count need not be the printed one, so it is not cited.
+    pages = [page.strip("\n") for page in text.replace(_KEPT_BREAK, "\n").split(_PAGE_MARK)]
+    return replace(reading, pages=tuple(map(Page, filter(None, pages))), wrapped=typed or reading.wrapped)
+
+
+class _Open(NamedTuple):
+    """An element whose end has not come."""
+
+    display: str = "inline"
+    hidden: bool = False
+    keeps_breaks: bool = False
+    ends_page: bool = False
+
+
+def _display(tag: str, style: str) -> str:
+    """Filing agents set bold words in `<div style="display: inline">`, and clauses in tables made of divs."""
+    if tag in ("td", "th", "tr"):
+        return "table-row" if tag == "tr" else "table-cell"
+    if styled := _DISPLAY.search(style):
+        return styled[1]
+    if "float:" in style or "mso-tab-count" in style:
+        return "inline-block"
+    return "block" if tag in _BLOCKS else "inline"
 
 
 class _Walk:
@@ -68,8 +89,7 @@ class _Walk:
         self.flow = Flow()
         self.sure_numbers = sure_numbers
         """Where a style sheet numbers the lists, the numbers that the tags imply may be wrong."""
-        self.open: list[tuple[bool, bool, bool]] = [(False, False, False)]
-        """For each open element: whether it is hidden, keeps its line breaks, and stands apart."""
+        self.open = [_Open()]
         self.lists: list[tuple[str, int]] = []
         self.number = ""
         self.spaced = True
@@ -79,15 +99,17 @@ class _Walk:
         style = attributes.get("style", "").lower().replace(" ", "")
         struck = tag in _STRUCK or "line-through" in style
         self.flow.redline |= struck or tag == "ins"
-        hidden, kept, _ = self.open[-1]
-        hidden |= struck or tag in _UNSEEN or "hidden" in attributes or "display:none" in style
-        apart = bool(style and _SET_APART.search(style))
-        self.open.append((hidden, kept or tag == "pre", apart))
+        outer, display = self.open[-1], _display(tag, style)
+        hidden = outer.hidden or struck or tag in _UNSEEN or "hidden" in attributes or "display:none" in style
+        ends_page = "break-after:always" in style or "break-after:page" in style
+        self.open.append(_Open(display, hidden, outer.keeps_breaks or tag == "pre", ends_page))
         if hidden:
             return
-        if tag in _BLOCKS:
+        if "break-before:always" in style or "break-before:page" in style or tag == "page":
+            self.end_page()
+        if not display.startswith("inline"):
             self.end_paragraph()
-        if tag == "tr":
+        if display == "table-row":
             self.flow.start_row()
         elif tag == "br":
             self.flow.add("\n")
@@ -105,25 +127,31 @@ class _Walk:
             self.flow.picture(sizes[0] * sizes[1] / 96**2)
 
     def end(self, tag: str) -> None:
-        hidden, _, apart = self.open.pop() if len(self.open) > 1 else self.open[0]
+        display, hidden, _, ends_page = self.open.pop() if len(self.open) > 1 else self.open[0]
         if hidden:
             return
-        if tag in _BLOCKS or tag in ("td", "th"):
+        if not display.startswith("inline"):
             self.end_paragraph()
-        if tag in ("td", "th"):
+        if display == "table-cell":
             self.flow.end_cell()
-        elif tag == "tr":
+        elif display == "table-row":
             self.flow.end_row()
-        elif tag in ("ol", "ul"):
-            del self.lists[-1:]
-        elif apart:
+        elif display.startswith("inline-"):
             self.data(" ")
+        if tag in ("ol", "ul"):
+            del self.lists[-1:]
+        if ends_page:
+            self.end_page()
+
+    def end_page(self) -> None:
+        self.end_paragraph()
+        self.flow.add(_PAGE_MARK)
+        self.flow.end_paragraph()
 
     def data(self, text: str) -> None:
-        hidden, kept, _ = self.open[-1]
-        if hidden:
+        if self.open[-1].hidden:
             return
-        if kept:
+        if self.open[-1].keeps_breaks:
             self.kept += len(text)
             text = text.replace("\r\n", "\n").replace("\n", _KEPT_BREAK)
         else:
