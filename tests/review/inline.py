@@ -31,7 +31,7 @@ class Inline:
             future.set_exception(error)
         return future
 
-    def warm(self):
+    def warm(self, tasks):
         pass
 
     def close(self):

@@ -169,6 +169,13 @@ def test_a_later_batch_replaces_nothing(run, tmp_path):
         assert summary.cautions == ()
 
 
+def test_adding_files_marks_none_as_gone(run, room):
+    run()
+    (room / "a.txt").unlink()
+    summary = run(make_room(room, {"c.txt": contract(seed=6)}), adding=True)
+    assert list(records(summary.deal)) == ["a.txt", "b/b.txt", "c.txt"] and summary.cautions == ()
+
+
 def test_the_default_deal_is_never_shared_by_two_rooms_of_one_name(run, room, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert run(room, None).deal == tmp_path / "room.deal"

@@ -36,7 +36,7 @@ STATUSES = {
 PASSAGE_COLUMNS = (
     Column("Document", 34),
     Column("Topic", 24),
-    Column("State", 12),
+    Column("State", 13),
     Column("Confidence", 13),
     Column("Page", 8),
     Column("Section", 12),
@@ -68,7 +68,7 @@ KEY = (
 
 _PERIOD = re.compile(r"([0-9.]+)([YMWD])")
 _UNITS = {"Y": "year", "M": "month", "W": "week", "D": "day"}
-_WIDTHS = {"topic": 58, "question": 44, "fact": 26}
+_WIDTHS = {"topic": 58, "question": 44, "fact": 32}
 
 
 def chart_fields(fields: Sequence[Field], rows: Iterable[Row]) -> list[Field]:
@@ -187,7 +187,7 @@ def _fact_cell(record: Record, field: Field, verified: bool) -> Cell:
         return _absence(record, facts is not None, verified)
     lines = []
     for fact in facts:
-        value = f"{fact.value} (“{fact.defined_name}”)" if fact.defined_name else _in_words(fact.value, field)
+        value = f"{fact.value} (“{fact.defined_name}”)" if fact.defined_name else in_words(fact.value, field)
         lines.append(_cited(value + " (worked out)" * fact.derived + _mark(verified, fact.unsure)[0], fact))
     return Cell("\n".join(lines), _mark(verified, any(fact.unsure for fact in facts))[1])
 
@@ -219,7 +219,7 @@ def _mark(verified: bool, unsure: bool) -> tuple[str, Style]:
     return (" (unsure)", "possible") if unsure else ("", "found")
 
 
-def _in_words(value: str, field: Field) -> str:
+def in_words(value: str, field: Field) -> str:
     """`P1Y6M` as `1 year 6 months`."""
     if field.value != "duration" or not re.fullmatch(rf"P(?:{_PERIOD.pattern})+", value):
         return value

@@ -99,6 +99,8 @@ class Book:
 
 
 class Sheet:
+    _gridded = False
+
     def __init__(self, book: Book, name: str, widths: Sequence[float], *, lines: int) -> None:
         self._book, self._widths, self._lines = book, widths, lines
         self._open(name)
@@ -108,10 +110,13 @@ class Sheet:
         cells = [cell if isinstance(cell, Cell) else Cell(cell) for cell in cells]
         lines = 1
         for column, (value, style) in enumerate(cells):
+            if style == "plain" and value in (None, "") and self._gridded:
+                continue
             if isinstance(value, date) and style == "plain":
                 style = "date"
             lines = max(lines, self._write(column, value, self._book.format(style, ruled=True)))
-        self._end_row(lines * _LINE_POINTS)
+        # Excel and LibreOffice fit the height of any row that has none, and a stored height costs memory.
+        self._end_row(lines * _LINE_POINTS if lines > self._lines else None)
 
     def line(self, text: str, style: Style = "plain") -> None:
         """A title or a paragraph across the whole width."""
@@ -146,13 +151,16 @@ class Sheet:
             self.worksheet.write_blank(self.row, column, None, look)
         return 1
 
-    def _end_row(self, points: float) -> None:
-        self.worksheet.set_row(self.row, min(points, self._lines * _LINE_POINTS) + 4)
+    def _end_row(self, points: float | None) -> None:
+        if points:
+            self.worksheet.set_row(self.row, min(points, self._lines * _LINE_POINTS) + 4)
         self.row += 1
 
 
 class Table(Sheet):
     """Rows past a sheet's limit go on in another, named `Passages (2)`."""
+
+    _gridded = True
 
     def __init__(self, book: Book, name: str, columns: Sequence[Column], frozen: int, lines: int) -> None:
         self._name, self._columns, self._frozen, self._parts = name, columns, frozen, 1
@@ -178,6 +186,7 @@ class Table(Sheet):
         super()._open(name)
         self.worksheet.freeze_panes(1, self._frozen)
         self.worksheet.repeat_rows(0)
+        self.worksheet.hide_gridlines(0)
         if self._frozen:
             self.worksheet.repeat_columns(0, self._frozen - 1)
         # The spaces keep a title clear of its filter's button.
@@ -213,4 +222,6 @@ def _is_markup(text: str) -> bool:
 
 def _lines_of(text: str, width: float) -> int:
     room = max(int(width * _CHARACTERS_A_WIDTH), 1)
+    if "\n" not in text:
+        return 1 + len(text) // room
     return sum(1 + len(line) // room for line in text.split("\n"))

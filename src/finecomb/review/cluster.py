@@ -59,7 +59,7 @@ class Cluster:
             )
         return max(self._slots, 1)
 
-    def warm(self) -> None:
+    def warm(self, tasks: int) -> None:
         if not self._installed:
             host = _Host(self._name, pickle.dumps((self._plan, self._plan.load_packs())))
             with self._connected():
@@ -67,7 +67,7 @@ class Cluster:
             self._installed = True
 
     def submit(self, function: Callable[..., Value], /, *arguments: Any) -> Future[Value]:
-        self.warm()
+        self.warm(1)
         with self._connected(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             remote = self._client.submit(_forward, self._name, _Sealed((function, *arguments)), pure=False)

@@ -20,8 +20,8 @@ class Executor(Protocol):
     def slots(self) -> int:
         """How many tasks can run at once."""
 
-    def warm(self) -> None:
-        """Start a worker now, since there will be work."""
+    def warm(self, tasks: int) -> None:
+        """Start workers now, since at least this many tasks are coming."""
 
     def submit(self, function: Callable[..., Value], /, *arguments: Any) -> Future[Value]:
         """Call a module-level function on a worker. A crash or a hang fails it alone, as `WorkerLost`."""

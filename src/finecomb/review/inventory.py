@@ -22,6 +22,8 @@ class Inventory:
     """By name."""
     refusals: dict[str, Reading] = field(default_factory=dict)
     """By hash, for the files that could not be opened."""
+    new: int = 0
+    """How many files the deal has never read."""
 
 
 def take_inventory(
@@ -41,7 +43,8 @@ def take_inventory(
         else:
             digest = content_hash(file.data)
             if digest not in stamps:
-                executor.warm()
+                inventory.new += 1
+                executor.warm(inventory.new)
             deal.intake.keep_original(digest, file.data)
         inventory.hashes[file.name] = digest
         progress("Listing files", len(inventory.hashes), len(inventory.hashes) + 1)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from datetime import date
+from importlib import import_module
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -40,6 +41,7 @@ def review(
     structure: Structure | None = None,
     playbook: Location | None = None,
     as_of: date | None = None,
+    adding: bool = False,
     chart: bool = True,
     progress: Progress = silent,
 ) -> Summary:
@@ -49,6 +51,8 @@ def review(
     Then, or with `packs=None`, the packs are by default those of the last review. Settings that are not
     given stay as they were. Results are stored as they come, so a review that is stopped, even by an
     exception from `progress`, goes on from there the next time.
+
+    With `adding`, the files are only additions, so none is marked as having left the room.
     """
     for name, values in (("packs", packs), ("passwords", passwords), ("targets", targets)):
         if isinstance(values, str | Path):
@@ -73,7 +77,11 @@ def review(
         inventory = Inventory("")
         if place is not None:
             inventory = take_inventory(opened, place, files, opened.intake.stamps(), executor, progress)
-            _reconcile(opened, inventory, place, named=deal is not None)
+            _reconcile(opened, inventory, place, named=deal is not None, adding=adding)
+        if chart and inventory.new:
+            import_module(
+                "finecomb.export.tables"
+            )  # While the workers start, this process has time to spare.
         opened.configure(**settings)
         opened.database.put("packs", (plan.packs, plan.floor))
         reviewed = _bring_up_to_date(opened, inventory, plan, executor, progress)
@@ -159,7 +167,7 @@ def _sole_review(deal: Deal) -> Iterator[None]:
         yield
 
 
-def _reconcile(deal: Deal, inventory: Inventory, room: Path, *, named: bool) -> None:
+def _reconcile(deal: Deal, inventory: Inventory, room: Path, *, named: bool, adding: bool) -> None:
     placed = deal.intake.placements()
     rooms = same_rooms(inventory, placed)
     if not named and placed and not any(place.room in rooms for place in placed.values()):
@@ -168,8 +176,12 @@ def _reconcile(deal: Deal, inventory: Inventory, room: Path, *, named: bool) -> 
             f"{deal.folder.name} holds another room. Name a new folder with --deal or,"
             f" to add these files to that deal, pass --deal {deal.folder.name}"
         )
+    if adding:
+        held = {name: place.hash for name, place in placed.items() if not place.departed}
+        inventory.hashes = {name: each for name, each in inventory.hashes.items() if held.get(name) != each}
     settle_names(inventory, placed, rooms, _room_name(room))
-    settle_departures(deal, inventory, placed, rooms)
+    if not adding:
+        settle_departures(deal, inventory, placed, rooms)
     deal.intake.drop_strays(keep=inventory.hashes.values())
 
 

@@ -23,7 +23,7 @@ from finecomb.review.worker import receive, send
 Call = tuple[Callable[..., Any], tuple[Any, ...]]
 
 MEMORY_A_JOB = 10**9
-"""A worker that runs OCR needs about this much."""
+"""Enough for a worker that holds the packs and runs OCR."""
 TASK_SECONDS = 120.0
 START_SECONDS = 900.0
 """A first start compiles the kernels, perhaps on a busy machine."""
@@ -108,9 +108,6 @@ class Pool:
     def closed(self) -> bool:
         return self._closed.is_set()
 
-    def warm(self) -> None:
-        self._grow(1)
-
     def submit(self, function: Callable[..., Value], /, *arguments: Any) -> Future[Value]:
         future: Future[Value] = Future()
         with self._lock:
@@ -118,7 +115,7 @@ class Pool:
                 raise FinecombError("The review has been stopped.")
             self._unfinished += 1
             self._tasks.put((future, (function, arguments)))
-        self._grow(self._unfinished)
+        self.warm(self._unfinished)
         return future
 
     def close(self) -> None:
@@ -131,9 +128,9 @@ class Pool:
         for thread in self._threads:
             thread.join()
 
-    def _grow(self, count: int) -> None:
+    def warm(self, tasks: int) -> None:
         with self._lock:
-            while len(self._threads) < min(count, self.slots) and not self.closed:
+            while len(self._threads) < min(tasks, self.slots) and not self.closed:
                 self._threads.append(threading.Thread(target=self._tend, daemon=True))
                 self._threads[-1].start()
 
