@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from finecomb.field import Field
-from finecomb.packs.answers import default, paper
-from finecomb.packs.answers.evidence import silence
+from finecomb.packs.answers import default, paper, training
 from finecomb.packs.answers.excerpt import Reader
 from finecomb.packs.scores import Scores
 from finecomb.record import Answer, Record
@@ -16,14 +15,15 @@ __all__ = ["AnswerModel", "train_answers"]
 
 class AnswerModel(Struct, frozen=True):
     questions: tuple[default.DefaultQuestion | paper.PaperQuestion, ...] = ()
-    unlearned: tuple[Field, ...] = ()
+    unlearned: tuple[str, ...] = ()
     """Questions for which no label had evidence to learn from."""
 
     def answer(self, scores: Scores) -> dict[str, Answer]:
         """An answer to every question, by its id."""
         reader = Reader(scores)
         answers = {model.question.id: model.answer(reader) for model in self.questions}
-        return answers | {question.id: silence(question) for question in self.unlearned}
+        # Not the choice for silence: the contract may say plenty that we could not learn to read.
+        return answers | dict.fromkeys(self.unlearned, Answer((), 0.0, unsure=True))
 
 
 def train_answers(
@@ -38,7 +38,7 @@ def train_answers(
 
     Any `method` but `default` is one of the 2018 paper's, and goes with the 2019 paper's way to answer.
     """
-    train = default.train_question if method == "default" else paper.train_question
+    train = training.train_question if method == "default" else paper.train_question
     readers = [Reader(scored) for scored in scores]
     models, unlearned = [], []
     for question in questions:
@@ -47,5 +47,5 @@ def train_answers(
         if model:
             models.append(model)
         else:
-            unlearned.append(question)
+            unlearned.append(question.id)
     return AnswerModel(tuple(models), tuple(unlearned))

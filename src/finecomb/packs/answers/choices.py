@@ -1,6 +1,6 @@
 """From labelled answers to training targets, and from probabilities back to an answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from msgspec import Struct
@@ -53,13 +53,17 @@ class Choices(Struct, frozen=True):
         counted = alone if alone[picked].any() else ~alone
         return float(np.where(picked, probabilities, 1 - probabilities)[counted].prod())
 
+    def doubtful(self, confidence: float) -> bool:
+        """Labels that all agree teach nothing about telling choices apart."""
+        return confidence < UNSURE_BELOW or len(self.names) == 1
+
     def named(self, picked: Bools) -> tuple[str, ...]:
         return tuple(
             name for name, chosen in zip(self.names, picked, strict=True) if chosen and name != NOTHING
         )
 
 
-def choices_in(question: Field, answers: Sequence[Answer]) -> Choices:
+def choices_in(question: Field, answers: Iterable[Answer]) -> Choices:
     sets = [answer.choices or (NOTHING,) for answer in answers]
     used = {name for names in sets for name in names}
     names = tuple(dict.fromkeys(name for name in (*question.choices, *sorted(used)) if name in used))

@@ -1,5 +1,6 @@
 """The part of a document that the default method reads for a question."""
 
+import re
 from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
@@ -14,9 +15,12 @@ from finecomb.packs.scores import Scores
 from finecomb.record import Answer, Record
 
 MOST_EVIDENCE = 8
-LEAST_SHARE = 0.03
-"""Evidence has at least this share of the best sentence's confidence."""
-NEARBY = {-1: 0.4, 1: 0.7, 2: 0.4}
+LEAST_WEIGHT = 0.17
+REACH = 8
+SAME_CLAUSE = 0.5
+OTHER_CLAUSE = 0.4
+_GOES_ON = re.compile(r"(?:[;,]|\b(?:and|or))$")
+NEARBY = {0: 1.0, -1: 0.4, 1: 0.7, 2: 0.4}
 """What a sentence counts for by its distance from the evidence. An exception tends to follow its rule."""
 LONGEST_LIST = 12
 POWER = 0.5
@@ -68,7 +72,7 @@ class Reader:
         return self._read(marked.astype(np.float32), spread=True)
 
     def _read(self, confidence: Floats, *, spread: bool) -> Excerpt:
-        weights = _spread(confidence) if spread else confidence
+        weights = _spread(self.scores.document, confidence) if spread else confidence
         sentences = np.flatnonzero(weights)
         texts = [_with_lead_in(self.scores.document, sentence).lower() for sentence in sentences.tolist()]
         terms, owners = wording([symbols(text) for text in texts])
@@ -84,27 +88,46 @@ def _strongest(terms: Ints, owners: Ints, weights: Floats) -> tuple[Ints, Ints]:
     return (first >> 32).astype(np.int32), order[first & 0xFFFFFFFF].astype(np.int32)
 
 
-def _spread(confidence: Floats) -> Floats:
-    best = np.argsort(-confidence, kind="stable")[:MOST_EVIDENCE]
-    shares = (confidence[best] + 1e-6) / (confidence[best[0]] + 1e-6)
-    best, strength = best[shares >= LEAST_SHARE], shares[shares >= LEAST_SHARE] ** POWER
+def _spread(document: Document, confidence: Floats) -> Floats:
+    """A weight for each sentence, from the best evidence to its neighbours and the rest of its clause."""
     weights = np.zeros_like(confidence)
-    for distance, share in {0: 1, **NEARBY}.items():
-        reached = (
-            (best + distance >= 0)
-            & (best + distance < len(weights))
-            & (share * strength >= LEAST_SHARE**POWER)
-        )
-        np.maximum.at(weights, best[reached] + distance, share * strength[reached])
+    best = np.argsort(-confidence, kind="stable")[:MOST_EVIDENCE]
+    strengths = ((confidence[best] + 1e-6) / (confidence[best[0]] + 1e-6)) ** POWER
+    for sentence, strength in zip(best.tolist(), strengths.tolist(), strict=True):
+        if strength < LEAST_WEIGHT:
+            break
+        clause = _clause(document, sentence)
+        for near in range(max(sentence - REACH, 0), min(sentence + REACH + 1, len(weights))):
+            share = NEARBY.get(near - sentence, 0)
+            if clause and near != sentence:
+                share = max(share, SAME_CLAUSE) if near in clause else share * OTHER_CLAUSE
+            weights[near] = max(weights[near], share * strength)
+    weights[weights < LEAST_WEIGHT] = 0
     return weights
 
 
+def _clause(document: Document, sentence: int) -> range | None:
+    """The sentences of the innermost section that has a heading or is no mere item, if it is short."""
+    for section in reversed(document.sections_at(document.sentences[sentence].start)):
+        if section.heading or not section.number.endswith(")"):
+            clause = document.sentences_in(section.start, section.end)
+            return clause if 1 < len(clause) <= 2 * REACH or section.number and len(clause) == 1 else None
+    return None
+
+
 def _with_lead_in(document: Document, sentence: int) -> str:
-    text = document.quote(*document.sentences[sentence])
+    """A long sentence is split at its list items, and an item means little without the words that lead to it."""
+    parts = [sentence]
     for earlier in range(sentence - 1, max(sentence - LONGEST_LIST, 0) - 1, -1):
         start, end = document.sentences[earlier]
         if document.text[end - 1] == ":":
-            return f"{document.quote(start, end)} {text}"
-        if document.text[end - 1] == ".":
+            parts.append(earlier)
+        elif not _GOES_ON.search(document.text, max(start, end - 8), end):
             break
-    return text
+        elif len(parts) == 1 and _starts_sentence(document, earlier):
+            parts.append(earlier)
+    return " ".join(document.quote(*document.sentences[part]) for part in reversed(parts))
+
+
+def _starts_sentence(document: Document, sentence: int) -> bool:
+    return sentence == 0 or document.text[document.sentences[sentence - 1].end - 1] == "."

@@ -9,17 +9,18 @@ from finecomb.learning.arrays import Bools, Floats
 
 Doubles = NDArray[np.float64]
 
+LEARNERS = 2
+
 BOOSTED_TERMS = 600
 ROUNDS = 30
 STEP = 0.5
 TEMPERATURE = 0.3
 DAMPING = 2.0
 
-RIDGE_TERMS = 4000
+RIDGE_TERMS = 2000
 RIDGE_PENALTY = 0.3
 RIDGE_SCALE = 3.0
 """Brings the ridge's scores to about the size of logits."""
-FOCUS = 0.5
 
 
 def fit_terms(rows: Any, chosen: Bools, favour: Floats) -> Floats:
@@ -27,14 +28,14 @@ def fit_terms(rows: Any, chosen: Bools, favour: Floats) -> Floats:
 
     `favour` is the log of how much likelier than others each term is to matter.
     """
-    fitted = np.zeros((rows.shape[1] + 1, 2), np.float32)
+    fitted = np.zeros((rows.shape[1] + 1, LEARNERS), np.float32)
     if chosen.all() or not chosen.any():
         return fitted
     count, share = len(chosen), chosen.mean()
     mean = np.bincount(rows.indices, rows.data, rows.shape[1]) / count
     variance = np.bincount(rows.indices, rows.data**2, rows.shape[1]) / count - mean**2
     correlation = ((chosen - share) @ rows / count) ** 2 / (variance * share * (1 - share) + 1e-4)
-    # A term of one document alone teaches nothing, and might be a name.
+    # A term that occurs once teaches nothing.
     usable = np.flatnonzero((np.bincount(rows.indices, minlength=rows.shape[1]) > 1) & (correlation > 1e-9))
     if not len(usable):
         return fitted
@@ -44,7 +45,8 @@ def fit_terms(rows: Any, chosen: Bools, favour: Floats) -> Floats:
     # Balancing adds no examples, so a rare choice must not look surer for it.
     effective = balance * 2 * np.sqrt(share * (1 - share))
     fitted[few, 0], fitted[-1, 0] = _boost(dense[:, : len(few)], chosen, effective, favour[few])
-    stretch = correlation[ranked] ** FOCUS
+    # Stretching a term's column eases its penalty, so the ridge leans on the terms that correlate best.
+    stretch = np.sqrt(correlation[ranked])
     stretch /= np.sqrt(stretch**2 @ variance[ranked])
     weights, fitted[-1, 1] = _ridge(dense * stretch.astype(np.float32), chosen, balance)
     fitted[ranked, 1] = weights * stretch
@@ -83,8 +85,8 @@ def _ridge(rows: Floats, chosen: Bools, balance: Doubles) -> tuple[Floats, float
     return model.coef_, float(model.intercept_)
 
 
-def fit_blend(signals: Floats, chosen: Bools, prior: Doubles, firmness: Doubles) -> tuple[Doubles, float]:
-    """Logistic regression whose weights are drawn toward `prior`, so that it starts right with no examples."""
+def fit_blend(signals: Floats, chosen: Bools, prior: Doubles, firmness: Doubles) -> Doubles:
+    """Logistic regression, with the bias last. Its weights are drawn toward `prior`, so few examples suffice."""
     centre = signals.mean(axis=0)
     rows = np.column_stack([signals - centre, np.ones(len(chosen))])
     prior = np.append(prior, log_odds(chosen))
@@ -98,7 +100,7 @@ def fit_blend(signals: Floats, chosen: Bools, prior: Doubles, firmness: Doubles)
         weights += step / max(1, 2 * longest)
         if longest < 1e-4:
             break
-    return weights[:-1], float(weights[-1] - weights[:-1] @ centre)
+    return np.append(weights[:-1], weights[-1] - weights[:-1] @ centre)
 
 
 def log_odds(chosen: Bools) -> Any:

@@ -12,7 +12,7 @@ from finecomb.field import Field
 from finecomb.learning.arrays import Bools, Floats, Ints
 from finecomb.learning.balancing import Balancing, balance
 from finecomb.learning.sparse import Rows, Vocabulary, stack
-from finecomb.packs.answers.choices import UNSURE_BELOW, Choices, choices_in
+from finecomb.packs.answers.choices import Choices, choices_in
 from finecomb.packs.answers.evidence import (
     cite,
     evidence_topics,
@@ -25,6 +25,9 @@ from finecomb.packs.answers.excerpt import Reader
 from finecomb.packs.answers.terms import bigrams
 from finecomb.packs.scores import Scores
 from finecomb.record import Answer, Record
+
+NEVER = -30.0
+"""The bias of a choice that no evidence was labelled with."""
 
 
 class TfIdf(Struct, frozen=True, dict=True):
@@ -83,13 +86,12 @@ class Classifier(Struct, frozen=True):
 
 
 def fit_classifier(
-    evidence: Sequence[Rows], answers: Sequence[Answer], question: Field, *, balancing: Balancing, seed: int
+    evidence: Sequence[Rows], answers: Sequence[Answer], choices: Choices, *, balancing: Balancing, seed: int
 ) -> Classifier:
-    choices = choices_in(question, answers)
     targets = choices.targets(answers)
     tfidf = fit_tfidf(stack(evidence))
     rows = tfidf.weigh(stack([_as_one(terms) for terms in evidence])).to_scipy()
-    if question.multiple:
+    if choices.multiple:
         both = [_regress(rows, column.astype(np.int32), 2, balancing, seed) for column in targets.T]
         fitted = np.column_stack([pair[:, 1] - pair[:, 0] for pair in both])
     else:
@@ -106,7 +108,9 @@ def _regress(rows: Any, classes: Ints, count: int, balancing: Balancing, seed: i
         fitted[-1, classes[0]] = np.log(len(classes) + 1)
         return fitted
     model = LogisticRegression(max_iter=1000).fit(*balance(rows, classes, method=balancing, seed=seed))
-    fitted[:, -len(model.coef_) :] = np.vstack([model.coef_.T, model.intercept_])
+    fitted[-1, np.setdiff1d(np.arange(count), classes)] = NEVER
+    # Of two classes, scikit-learn gives the weights of the second alone.
+    fitted[:, model.classes_[-len(model.coef_) :]] = np.vstack([model.coef_.T, model.intercept_])
     return fitted
 
 
@@ -133,7 +137,7 @@ class PaperQuestion(Struct, frozen=True, tag="paper"):
         picked = choices.pick(probabilities)
         confidence = choices.confidence(probabilities, picked)
         evidence = cite(scores.document, np.flatnonzero(found), relevance(scores, columns))
-        return Answer(choices.named(picked), round(confidence, 4), evidence, confidence < UNSURE_BELOW)
+        return Answer(choices.named(picked), round(confidence, 4), evidence, choices.doubtful(confidence))
 
 
 def train_question(
@@ -151,4 +155,5 @@ def train_question(
             kept.append(answer)
     if not kept:
         return None
-    return PaperQuestion(question, fit_classifier(evidence, kept, question, balancing="smote", seed=seed))
+    choices = choices_in(question, (record.answers[question.id] for record in labels))
+    return PaperQuestion(question, fit_classifier(evidence, kept, choices, balancing="smote", seed=seed))

@@ -1,4 +1,4 @@
-"""Wording that is known to speak for or against a choice, before any label is seen. See phrases.toml."""
+"""Wording that is known to speak for a choice, before any label is seen. See phrases.toml."""
 
 import re
 import tomllib
@@ -19,16 +19,8 @@ class Phrase(Struct, frozen=True):
     """Regular expressions that one lower-cased sentence must match, and must not."""
 
     choice: str
-    against: bool
     required: tuple[str, ...]
     forbidden: tuple[str, ...]
-
-    def __post_init__(self) -> None:
-        try:
-            for pattern in self.required + self.forbidden:
-                _compiled(pattern)
-        except re.error as error:
-            raise ValueError(f"A question's phrase is damaged: {error}.") from error
 
     def matches(self, sentence: str) -> bool:
         for pattern in self.required:
@@ -39,8 +31,8 @@ class Phrase(Struct, frozen=True):
 
 def known_phrases(question: str) -> tuple[Phrase, ...]:
     """The phrases for a question's id. Most questions have none."""
-    sides = _table()["questions"].get(question, {})
-    return tuple(_parse(side, line) for side, lines in sides.items() for line in lines)
+    choices = _table()["questions"].get(question, {})
+    return tuple(_parse(choice, line) for choice, lines in choices.items() for line in lines)
 
 
 def match_phrases(phrases: Sequence[Phrase], sentences: Sequence[str]) -> Bools:
@@ -49,11 +41,11 @@ def match_phrases(phrases: Sequence[Phrase], sentences: Sequence[str]) -> Bools:
     return np.array(hits, np.bool_).reshape(len(sentences), len(phrases))
 
 
-def _parse(side: str, line: str) -> Phrase:
-    parts = [_expand(part) for part in " ".join(line.split()).split(" & ")]
+def _parse(choice: str, line: str) -> Phrase:
+    parts = [_expand(part) for part in " ".join(line.split()).replace(" |", "|").split(" & ")]
     required = tuple(part for part in parts if not part.startswith("!"))
     forbidden = tuple(part[1:] for part in parts if part.startswith("!"))
-    return Phrase(side.removeprefix("not "), side.startswith("not "), required, forbidden)
+    return Phrase(choice, required, forbidden)
 
 
 def _expand(part: str) -> str:
@@ -68,4 +60,10 @@ def _table() -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath("phrases.toml").read_text(encoding="utf-8"))
 
 
-_compiled = cache(re.compile)
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """On first use, since most patterns are never reached and compiling them all would delay every start."""
+    try:
+        return re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"A phrase of this pack is damaged ({error}). Copy or train it again.") from error

@@ -11,14 +11,14 @@ from finecomb.packs.answers.phrases import Phrase, match_phrases
 from finecomb.packs.scores import Scores
 
 CONFIDENCES = 3
+"""The two best sentences' log-odds of being evidence, and the best one's confidence."""
 CUE_LIMIT = 6.0
 
 # Each is a weight to start from, and how firmly it is held against the examples.
-PHRASE_PRIOR = (1.5, 0.7)
+PHRASE_PRIOR = (2.0, 1.5)
 CUE_PRIOR = (1.0, 1.0)
 CONFIDENCE_PRIOR = (0.0, 1.0)
 OTHER_CHOICE_PRIOR = (0.0, 4.0)
-PW = 0.5
 
 
 class Signals(Struct, frozen=True):
@@ -32,10 +32,10 @@ class Signals(Struct, frozen=True):
 
     def by_sentence(self, excerpt: Excerpt, scores: Scores) -> Floats:
         """A row for each sentence of the excerpt, and a column for each phrase and cue. None is below 0."""
-        columns = [match_phrases(self.phrases, excerpt.texts) * excerpt.weights[:, None] ** PW]
+        columns = [match_phrases(self.phrases, excerpt.texts) * np.sqrt(excerpt.weights)[:, None]]
         for key in self.cues:
-            logits = scores.cues[key][excerpt.sentences].clip(-CUE_LIMIT, CUE_LIMIT)
-            columns.append(1 + logits[:, None] / CUE_LIMIT)
+            logits = scores.cues[key][excerpt.sentences] if key in scores.cues else 0 * excerpt.weights
+            columns.append(1 + logits[:, None].clip(-CUE_LIMIT, CUE_LIMIT) / CUE_LIMIT)
         return np.hstack(columns, dtype=np.float32)
 
     def pooled(self, excerpt: Excerpt, by_sentence: Floats) -> Floats:
@@ -51,11 +51,11 @@ class Signals(Struct, frozen=True):
         # What speaks for any other choice speaks against `none`, and against the other one of two.
         opposed = choices.alone[choice] and (choices.multiple or len(choices.names) == 2)
 
-        def prior(about: str, against: bool, weight: float, firmness: float) -> tuple[float, float]:
+        def prior(about: str, weight: float, firmness: float) -> tuple[float, float]:
             if about != name and not opposed:
                 return OTHER_CHOICE_PRIOR
-            return weight if (about == name) != against else -weight, firmness
+            return weight if about == name else -weight, firmness
 
-        phrases = [prior(phrase.choice, phrase.against, *PHRASE_PRIOR) for phrase in self.phrases]
-        cues = [prior(key.partition("=")[2], False, *CUE_PRIOR) for key in self.cues]
+        phrases = [prior(phrase.choice, *PHRASE_PRIOR) for phrase in self.phrases]
+        cues = [prior(key.partition("=")[2], *CUE_PRIOR) for key in self.cues]
         return np.array(phrases + cues + [CONFIDENCE_PRIOR] * CONFIDENCES)
