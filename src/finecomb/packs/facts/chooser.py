@@ -10,12 +10,12 @@ import numpy as np
 from msgspec import Struct
 
 from finecomb.learning.arrays import Floats, Ints
-from finecomb.learning.sparse import Rows, Vocabulary, multiply, offsets
+from finecomb.learning.sparse import Rows, Vocabulary, multiply, offsets, stack
 
 Clues = dict[str, float]
 """Named features and their strengths. Only the names' hashes are kept."""
 
-_BITS = 30
+_BITS, _SHARED_BY = 30, 3
 
 
 class Contest(NamedTuple):
@@ -48,16 +48,25 @@ def check_weights(keys: Ints, weights: Any, columns: tuple[int, ...]) -> None:
         raise ValueError(f"a fact's weights of shape {weights.shape} do not fit its {keys.size} features")
 
 
-def train_chooser(contests: Sequence[Contest], *, penalty: float) -> Chooser:
+def common_features(documents: Sequence[Ints], least: int) -> Vocabulary:
+    """The features that several documents share, since the rest would only learn names by heart.
+
+    With few documents, fewer need to share one.
+    """
+    keys, counts = np.unique(np.concatenate([np.unique(each) for each in documents]), return_counts=True)
+    return Vocabulary(keys[counts >= min(least, 1 + len(documents) // 6)])
+
+
+def train_chooser(documents: Sequence[Sequence[Contest]], *, penalty: float) -> Chooser:
     """Maximise the probability that goes to the right candidates, or to none where none is right."""
     from scipy.optimize import minimize
 
-    contests = [contest for contest in contests if contest.clues]
-    rows = _rows([clues for contest in contests for clues in contest.clues])
-    vocabulary = Vocabulary.of(rows, min_count=2 if len(contests) > 20 else 1)
-    if not len(vocabulary.keys):
+    contests = [contest for document in documents for contest in document if contest.clues]
+    if not contests:
         return Chooser(np.zeros(0, np.int32), np.zeros(0, np.float32))
-    matrix = vocabulary.encode(rows).to_scipy().astype(float)
+    parts = [_rows([clues for contest in document for clues in contest.clues]) for document in documents]
+    vocabulary = common_features([part.indices for part in parts if part.height], _SHARED_BY)
+    matrix = vocabulary.encode(stack(parts)).to_scipy().astype(float)
     sizes = [len(contest.clues) for contest in contests]
     firsts, owner = offsets(sizes)[:-1], np.repeat(np.arange(len(sizes)), sizes)
     right = np.array([flag for contest in contests for flag in contest.right])

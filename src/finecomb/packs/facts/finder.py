@@ -20,7 +20,7 @@ SURE = 0.6
 """A value with less confidence than this is marked as unsure."""
 
 _LEAST, _LEAST_OF_SEVERAL = 0.05, 0.35
-_TAGGER_FOLDS = 3
+_TAGGER_FOLDS, _PENALTY = 3, 3.0
 _MOST_SENTENCES = 40
 
 Known = Mapping[str, Sequence[Fact]]
@@ -90,12 +90,11 @@ def train_finder(
         tagger, tagged = _train_tagger(field, views, labels, seed)
         found = [tagged_candidates(view, field, spans) for view, spans in zip(views, tagged, strict=True)]
     contests = [
-        contest
+        _contests(field, candidates, wanted, record)
         for candidates, wanted, record in zip(found, values, labels, strict=True)
         if wanted is not None
-        for contest in _contests(field, candidates, wanted, record)
     ]
-    return Finder(field, train_chooser(contests, penalty=1.0), tagger, open_ended), found
+    return Finder(field, train_chooser(contests, penalty=_PENALTY), tagger, open_ended), found
 
 
 def _pattern_candidates(view: View, field: Field, known: Known, open_ended: bool) -> list[Candidate]:

@@ -24,12 +24,12 @@ _GENERIC = re.compile(
     r"\b(?:(neither|no|none)|either|each|any|a|one|both|all|such|that|the) (?:of (?:the )?)?(?:\w+ing |acquired )?"
     r"part(?:y|ies)\b(?: hereto| to this agreement)?|\beither (?:company|side|of them)"
 )
-_WHO = r"(?:the )?[1-6&]"
+_WHO = r"(?:either )?(?:the )?[1-6&]"
 _GROUP = rf"(?P<who>{_WHO}(?: (?:nor|or|and|,|and / or) {_WHO})*)"
 _SUBJECT = re.compile(
     rf"(?P<neither>(?:neither|nor|event shall|circumstances shall) )?{_GROUP}"
     r"(?: ,? ?(?:nor|and|or) (?:any|its|his|her|their|our)\b[^1-6&;.]{0,90}?| \( [^()]{0,120}\)| , [^,;.]{0,90},)?"
-    r"(?: hereby| further| also| expressly| specifically| each)* "
+    r"(?: whose [^1-6&;,]{0,40}?| in default)?(?: hereby| further| also| expressly| specifically| each)* "
     r"(?P<verb>shall|may|will|must|can|cannot|agrees?|covenants?|undertakes?|grants?|appoints?|has|have|is|are"
     r"|does|retains?|reserves?|assigns?|licenses|designates|engages)\b"
 )
@@ -46,7 +46,7 @@ _CONSENTER = re.compile(
 _CONDITION = re.compile(r"\bonly\b|\b(?:with|upon|subject to|obtain\w*) (?:\S+ ){0,6}(?:consent|approval)")
 _EXCEPT = re.compile(r"\b(?:except|other than|provided|unless|save|however|notwithstanding|but)\b")
 _SUCCESSOR = re.compile(
-    r"\bmerge|substantially all|\bsuccessor(?!s and)|\bacqui[rs]|\bpurchaser|\bsale of|consolidat|reorgani[sz]"
+    r"\bmerge|substantially all|\bsuccessor(?!s and)|\bacqui[rs]|\bpurchaser|\bsale (?:of|or)\b|restructur|\bsells\b|consolidat|reorgani[sz]"
     r"|change (?:of|in) control|succeed"
 )
 _OWNED = re.compile(
@@ -57,9 +57,10 @@ _OWNS = re.compile(
     rf"{_GROUP}(?: ' s?)? (?:\w+ ){{0,3}}?(?:assets|business|stock|shares|securities|equity|ownership|voting|parent)\b"
 )
 _CONTROL_OF = re.compile(
-    rf"\b(?:control|ownership|management)(?: \"| event| transaction| \( [^()]{{0,60}}\)| occurs)* "
-    rf"(?:of|in|by|over|involving|affecting|with respect to) {_GROUP}"
+    rf"\b(?:control|ownership|management)(?: \"| event| transaction| \( [^()]{{0,60}}\)| occurs?| shall)* "
+    rf"(?:of|in|by|over|involving|affecting|with respect to|as to) (?P<who>%|{_WHO}(?: (?:or|and) {_WHO})*)"
 )
+_CHANGE = re.compile(r"change (?:of|in) (?:\w+ ){0,3}(?:control|ownership)")
 _UNDERGOES = re.compile(
     rf"{_GROUP}(?: ' s| \( [^()]{{0,80}}\)| or its \w+)? (?:(?:shall|should|will|is|are|has|be|becomes?|to|not|may) )*"
     r"(?:undergo|experienc|acquired|merge|sell|sold|consolidat|change (?:of|in)|controlled|subject (?:to|of) a"
@@ -73,6 +74,10 @@ _RIVALS = re.compile(
     r"compet|third part|\bother (?:than|person|entit|compan|part|product)|another|similar|directly or indirectly|anyone"
 )
 _GRANTEE = re.compile(rf"\b(?:grants?|granted|appoints?|appointed) (?:to |unto )?{_GROUP}")
+_HOLDS = re.compile(
+    r"(?:\w+ ){0,3}?(?:be|have|has|is|acts?|serves?|retains?|become) (?:\S+ ){0,5}?(?<!non - )(?:exclusive|sole|the only)\b"
+    r"(?! (?:and \w+ )?(?:discretion|remed|owner|respons|property|rights? (?:in|to (?:institute|control|enforce|prosecute))))"
+)
 _RIGHT = re.compile(
     rf"{_GROUP} ' s? ?(?:rights?|licen[sc]e|appointment)\b[^1-6&;]{{0,140}} (?:be|is) exclusive"
 )
@@ -102,7 +107,7 @@ def _with_lead_in(view: View, sentence: int) -> list[tuple[int, int]]:
     item = _ITEM.match(view.text, *view.span(sentence))
     for row in range(sentence - 1, max(sentence - _LONGEST_LIST, -1), -1) if item else ():
         start, end = view.document.sentences[row]
-        if view.text[end - 1] in ":—" or view.text.endswith(":-", 0, end):
+        if view.text.endswith((":", "—", ":-"), 0, end):
             return [(max(start, end - 400), end - 1), (item.end() if item else 0, view.span(sentence)[1])]
         if not _ITEM.match(view.text, start, end):
             break
@@ -142,6 +147,8 @@ def roles_in(text: str) -> Iterator[Role]:
             ("owns", _OWNS),
         ):
             yield from (Role("control", rule, match["who"]) for match in pattern.finditer(text))
+        if _CHANGE.search(text) and not re.search("[1-6]", text) and re.search("[&%]", text):
+            yield Role("control", "mutual", ANY)
     yield from _restraint(text, clauses)
     for who, negated, scope, _ in clauses:
         if not negated and "terminate" in scope[:70]:
@@ -197,7 +204,7 @@ def _assignment(text: str, clauses: list[_Clause]) -> Iterator[Role]:
                         yield Role("successor hint", "freely", who)
     for match in _PASSIVE.finditer(text):
         lead = _EXCEPT.split(text[: match.start()])[-1]
-        if _NEGATION.search(lead) or "void" in text:
+        if _NEGATION.search(lead) or ("void" in text and not lead.endswith("may be ")):
             banned.append(Role("ban", "passive", match["who"]))
         elif _SUCCESSOR.search(text, match.start()):
             allowed.append(Role("successor", "passive", match["who"]))
@@ -226,14 +233,16 @@ def _restraint(text: str, clauses: list[_Clause]) -> Iterator[Role]:
         exclusive = _EXCLUSIVE.search(scope)
         if negated and not scope.startswith(("does", "is", "are", "shall not be")):
             rule = "competes" if "compet" in scope else "rivals" if _RIVALS.search(scope) else "forbidden"
-            yield Role("restraint" if rule != "forbidden" else "restraint hint", rule, who)
+            yield Role("restraint", rule, who)
         elif negated:
             if re.search("prohibited|permitted|entitled|allowed|engaged|involved", scope[:30]):
                 yield Role("restraint", "rivals", who)
-        elif exclusive and re.search(r"grant|appoint|designat|engage|licenses", scope[: exclusive.start()]):
+        elif exclusive and re.search(
+            r"grant|appoint|designat|engage|licenses|provides", scope[: exclusive.start()]
+        ):
             passive = re.match(r"(?:is|are|has been|shall be) (?:hereby )?(?:granted|appointed)", scope)
             yield Role("restraint", "grants", who, others=passive is not None)
-        elif exclusive and re.match(r"(?:\w+ ){0,2}(?:be|have|has|is|act|serve|retains?|become)\b", scope):
+        elif _HOLDS.match(scope):
             yield Role("restraint", "holds", who, others=True)
         elif "prohibited" in scope[:30]:
             yield Role("restraint", "rivals", who)

@@ -1,7 +1,7 @@
 """Facts that say which party a clause binds or favours: `both`, or the name that the contract uses."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -25,6 +25,7 @@ _FAMILIES = {
     "restraint-binds": "restraint",
 }
 _SENTENCES = 8
+_RULE, _WORDING, _PENALTY = 1.5, 0.2, 2.0
 _SYMBOL = re.compile(r"[1-6&]")
 
 
@@ -51,8 +52,8 @@ def train_side_finder(
         if len(names) == 1 and names[0]:
             options = _options(view, cast, field)
             right = [same_value("party", option.value, cast.usual(names[0])) for option in options]
-            contests.append(Contest([option.clues for option in options], right))
-    return SideFinder(field, train_chooser(contests, penalty=1.0))
+            contests.append([Contest([option.clues for option in options], right)])
+    return SideFinder(field, train_chooser(contests, penalty=_PENALTY))
 
 
 def _evidence(view: View, cast: Cast, field: Field) -> list[tuple[int, float, str]]:
@@ -87,18 +88,16 @@ def _options(view: View, cast: Cast, field: Field) -> list[Candidate]:
     marks: dict[str, Clues] = defaultdict(dict)
     contexts: dict[str, Clues] = defaultdict(dict)
     places: dict[str, tuple[float, int]] = {}
-    present = {symbol for _, _, text in evidence for symbol in _SYMBOL.findall(text)}
-    leading = sorted(symbols, key=lambda symbol: (symbol not in present, symbol))[:2]
+    mentions = Counter(symbol for _, _, text in evidence for symbol in _SYMBOL.findall(text))
+    leading = sorted(symbols, key=lambda symbol: -mentions[symbol])[:2]
     for sentence, weight, text in evidence:
         for role in roles_in(text):
-            named = set(_SYMBOL.findall(role.who))
-            bound = (
-                leading
-                if ANY in named
-                else [each for each in leading if each not in named]
-                if role.others
-                else named
-            )
+            bound = named = set(_SYMBOL.findall(role.who.replace("%", ANY)))
+            if ANY in named:
+                bound = set(leading)
+            elif role.others:
+                beside = [each for each in symbols if each in text and each not in named]
+                bound = set((beside or [each for each in leading if each not in named])[:1])
             for symbol in bound:
                 for name in (role.family, f"{role.family} {role.rule}"):
                     if not family or role.family.startswith(family):
@@ -110,7 +109,7 @@ def _options(view: View, cast: Cast, field: Field) -> list[Candidate]:
                     places[symbol] = max(places.get(symbol, (0, 0)), (weight, sentence))
         words = ["^", "^", *text.split(), "$", "$"]
         for at, word in enumerate(words):
-            if word in present or word == "%":
+            if word in mentions or word == "%":
                 left = words[at - 3 : at - 1] if words[at - 1] == "the" else words[at - 2 : at]
                 for name in (
                     "named",
@@ -133,7 +132,7 @@ def _options(view: View, cast: Cast, field: Field) -> list[Candidate]:
 
 def _one(symbol: str, symbols: Sequence[str], marks: dict[str, Clues], contexts: dict[str, Clues]) -> Clues:
     clues = {"one": 1.0}
-    for table, scale in ((marks, 1.5), (contexts, 0.35)):
+    for table, scale in ((marks, _RULE), (contexts, _WORDING)):
         rivals: Clues = {}
         for other in symbols:
             for name, weight in table[other].items() if other != symbol else ():
@@ -145,12 +144,12 @@ def _one(symbol: str, symbols: Sequence[str], marks: dict[str, Clues], contexts:
 
 def _both(symbols: Sequence[str], marks: dict[str, Clues], contexts: dict[str, Clues]) -> Clues:
     clues = {"both": 1.0, f"both, with rules {any(marks.values())}": 1.0}
-    for table, scale in ((marks, 1.5), (contexts, 0.35)):
+    for table, scale in ((marks, _RULE), (contexts, _WORDING)):
         for name in sorted({name for symbol in symbols for name in table[symbol]}):
             if second := sorted(table[symbol].get(name, 0) for symbol in symbols)[-2]:
                 clues[f"shared {name}"] = scale * second
     for symbol in (ANY, "%"):
-        clues |= {f"{symbol} {name}": 0.35 * weight for name, weight in contexts[symbol].items()}
+        clues |= {f"{symbol} {name}": _WORDING * weight for name, weight in contexts[symbol].items()}
     return clues
 
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from finecomb.field import Field
-from finecomb.packs.facts.chooser import Chooser, Contest, train_chooser
+from finecomb.packs.facts.chooser import Chooser, Clues, Contest, train_chooser
 from finecomb.packs.facts.terms import defined_terms, term_before
 from finecomb.packs.facts.tagging import sentences_to_tag
-from finecomb.packs.facts.view import Candidate, View, grade, logit
+from finecomb.packs.facts.view import Candidate, View, grade, overlaps
 from finecomb.packs.passages import MOST_CANDIDATES
 from finecomb.record import Passage, Record
-from finecomb.text.values import words_of
+from finecomb.text.values import Value, words_of
 
 SHORT_TOPICS = ("document-name", "parties", "agreement-date", "effective-date")
 
@@ -21,7 +21,9 @@ _BLANK_DATE = re.compile(
     rf"(?:{_BLANK}\s*(?:day\s+of\s+)?)?(?:{_BLANK}\s*){{1,2}},?\s*(?:19|20)(?:\d\d\b|\d?\s?{_BLANK})|{_BLANK}\s*day\s+of\s+[\w\[\]]+"
 )
 _PARTIES = re.compile(r'"\s?Part(?:y|ies)[.,]?"', re.IGNORECASE)
-_LONGEST_CLAUSE = 700
+_PUNCTUATION = str.maketrans("/", " ", ".,;:")
+_LONGEST_CLAUSE, _LONGEST_BRACKET = 700, 80
+_LEAST, _PENALTY = 0.002, 6.0
 
 
 class SpanRanker(Struct, frozen=True):
@@ -36,12 +38,17 @@ class SpanRanker(Struct, frozen=True):
         odds = self.chooser.odds([span.clues for span in spans])
         kept: list[Passage] = []
         quotes: list[str] = []
+        names: list[tuple[int, int]] = []
         for index in sorted(range(len(spans)), key=lambda index: -odds[index]):
             start, end = spans[index].start, spans[index].end
             confidence, quote = odds[index] / (1 + odds[index]), view.text[start:end]
-            if confidence < 0.002 or len(kept) == MOST_CANDIDATES:
+            if confidence < _LEAST or len(kept) == MOST_CANDIDATES:
                 break
-            if not any(_likeness(quote, other) > 0.65 for other in quotes):
+            # The candidates come first, and one of them is enough for any one place.
+            fragment = index < len(candidates) and overlaps(start, end, names)
+            if index < len(candidates) and not fragment:
+                names.append((start, end))
+            if not fragment and not any(_likeness(quote, other) > 0.65 for other in quotes):
                 kept.append(Passage.cited(view.document, start, end, confidence))
                 quotes.append(quote)
         return kept
@@ -58,16 +65,19 @@ def train_ranker(
     for view, record, found, places in zip(views, labels, candidates, picked, strict=True):
         if field.id in record.passages:
             quotes = [view.text[passage.start : passage.end] for passage in record.passages[field.id]]
-            for span in _spans(view, field, found, places):
-                own = view.text[span.start : span.end]
-                contests.append(
-                    Contest([span.clues], [any(_likeness(own, quote) >= 0.5 for quote in quotes)])
-                )
-    return SpanRanker(field, train_chooser(contests, penalty=2.0))
+            spans = _spans(view, field, found, places)
+            contests.append([Contest([span.clues], [_is_marked(view, span, quotes)]) for span in spans])
+    return SpanRanker(field, train_chooser(contests, penalty=_PENALTY))
+
+
+def _is_marked(view: View, span: Candidate, quotes: Sequence[str]) -> bool:
+    """Lawyers mark a defined name with or without the brackets and quotation marks around it."""
+    own = view.text[span.start : span.end]
+    return any(_likeness(own, quote) >= 0.5 or ("term" in span.clues and quote in own) for quote in quotes)
 
 
 def _likeness(quote: str, other: str) -> float:
-    own, theirs = set(words_of(quote)), set(words_of(other))
+    own, theirs = (set(text.lower().translate(_PUNCTUATION).split()) for text in (quote, other))
     return len(own & theirs) / max(len(own | theirs), 1)
 
 
@@ -89,50 +99,56 @@ def _spans(
 
 
 def _terms(view: View, field: Field, names: Sequence[Candidate]) -> Iterator[Candidate]:
-    """The parties' defined names, and the clause that calls them all `Parties`."""
+    """The parties' defined names, and the words that call them all `Parties`."""
     topics = view.topics_of(field)
     for sentence in sentences_to_tag(view, field):
         start, end = view.span(sentence)
-        leading = [
-            term for name in names if start <= name.start < end for term in term_before(view, name.start)
-        ]
         terms = [
             term for term in defined_terms(view, sentence) if term.value.lower() not in ("party", "parties")
         ]
+        leading = [
+            term for name in names if start <= name.start < end for term in term_before(view, name.start)
+        ]
         for term in terms + leading:
-            name = max(
-                (name for name in names if name.end <= term.start), key=lambda name: name.end, default=None
-            )
-            between = sum(name is not None and name.end <= other.start < term.start for other in terms)
-            words = words_of(term.value)
-            clues = view.surroundings(term.start, term.end, reach=4) | view.standing(topics, sentence)
-            clues |= {
-                "": 1,
-                f"ends {words[-1]}": 1,
-                f"length {grade(len(words))}": 1,
-                f"leads {term in leading}": 1,
-            }
-            clues[f"acts {grade(view.acts_of(term.start, term.end) // 2)}"] = 1
-            clues["acts"] = min(view.acts_of(term.start, term.end), 12) / 6
-            if name:
-                clues[f"after a name by {grade((term.start - name.end) // 40)}"] = 1
-                clues[f"number {min(between, 3)} for the name"] = 1
-                clues[f"part of the name {words[0] in words_of(name.value)}"] = 1
-            yield Candidate(term.value, term.start, term.end, {f"term {key}": x for key, x in clues.items()})
+            clues = view.standing(topics, sentence) | _term_clues(view, term, terms, names)
+            clues = {f"term {name}": strength for name, strength in clues.items()} | {"term": 1}
+            quoted = view.text[term.start - 1] == '"' and view.text.startswith('"', term.end)
+            span = _bracket(view, term.start, term.end) or (term.start - quoted, term.end + quoted)
+            yield Candidate(term.value, *span, clues | {f"leading term {term in leading}": 1})
         if calls := list(_PARTIES.finditer(view.text, start, end)):
-            opening = view.text.rfind("(", start, calls[0].start())
-            closing = view.text.find(")", calls[-1].end(), end)
-            bracketed = opening > view.text.rfind(")", start, calls[0].start()) and closing > 0
-            span = (opening, closing + 1) if bracketed else (start, end)
-            clues = {
+            bracket = _bracket(view, calls[0].start(), calls[-1].end())
+            first, last = bracket or (start, end)
+            clues = {f"all {name}": strength for name, strength in view.standing(topics, sentence).items()}
+            clues |= {
                 "all": 1,
-                f"all {bracketed} {grade((span[1] - span[0]) // 60)}": 1,
+                f"all {bool(bracket)} {grade((last - first) // 60)}": 1,
                 f"all {len(calls)}": 1,
             }
-            if span[1] - span[0] < _LONGEST_CLAUSE / 2:
-                yield Candidate(
-                    "", *span, clues | {"all topic": logit(float(view.confidence(topics)[sentence])) / 3}
-                )
+            if last - first < _LONGEST_CLAUSE / 2:
+                yield Candidate("", first, last, clues)
+
+
+def _term_clues(view: View, term: Value, terms: Sequence[Value], names: Sequence[Candidate]) -> Clues:
+    words, acts = words_of(term.value), view.acts_of(term.start, term.end)
+    clues = view.surroundings(term.start, term.end, reach=4, scale=0.6)
+    clues |= {f"ends {words[-1]}": 1, f"length {grade(len(words))}": 1, f"acts {grade(acts // 2)}": 1}
+    clues["acts"] = min(acts, 12) / 6
+    if name := max(
+        (name for name in names if name.end <= term.start), key=lambda name: name.end, default=None
+    ):
+        between = sum(name.end <= other.start < term.start for other in terms)
+        clues[f"after a name by {grade((term.start - name.end) // 40)}"] = 1.5
+        clues[f"number {min(between, 3)} for the name"] = 1.5
+        clues[f"part of the name {words[0] in words_of(name.value)}"] = 1
+    return clues
+
+
+def _bracket(view: View, start: int, end: int) -> tuple[int, int] | None:
+    """The short pair of brackets around a span, as in `(the "Seller")`."""
+    text, reach = view.text, max(start - _LONGEST_BRACKET, 0)
+    opening, closing = text.rfind("(", reach, start), text.find(")", end, end + _LONGEST_BRACKET)
+    inside = opening > text.rfind(")", reach, start) and closing >= 0 and "(" not in text[end:closing]
+    return (opening, closing + 1) if inside else None
 
 
 def _undated(view: View, field: Field, dated: bool) -> Iterator[Candidate]:

@@ -23,6 +23,7 @@ _OPEN_ENDED = re.compile(
     r"(?:(?:terminat|cancel)\w+\b(?!\s+(?:earl|sooner))|either\s+party))",
     re.IGNORECASE,
 )
+_PAPER = re.compile(r"\b(?P<this>this\s(?:[\w,-]+\s){0,7}?)?(?:agreement|amendment|contract|letter|lease)\b")
 # What has already been said in the sentence tells a first term from a renewal, and both from a notice period.
 _STAGES = re.compile(
     r"renew|exten[ds]|successive|additional|thereafter|unless|notice|notif|initial|surviv|until"
@@ -54,6 +55,7 @@ def stated_candidates(view: View, field: Field, *, open_ended: bool) -> list[Can
             ] = 1
             clues |= stage_clues(view, sentence, value)
             if field.value == "date":
+                clues[_reference(view, sentence, value)] = 1.5
                 clues[f"latest here {value.value == max(other.value for other in values)}"] = 1
             if field.value == "duration" or value.value == PERPETUAL:
                 words = view.words(value.start, value.end)
@@ -71,6 +73,17 @@ def stage_clues(view: View, sentence: int, value: Value) -> Clues:
     start = max(view.document.sentences[sentence].start, value.start - 400)
     stages = _STAGES.findall(view.text[start : value.start].lower())
     return {f"past {stage}": 0.6 for stage in stages} | {f"just past {''.join(stages[-1:])}": 1}
+
+
+def _reference(view: View, sentence: int, date: Value) -> str:
+    """Whether the last paper to be named before a date is this contract or another."""
+    start = max(view.document.sentences[sentence].start, date.start - 300)
+    lead = view.text[start : date.start].lower()
+    papers = list(_PAPER.finditer(lead))
+    if not papers:
+        return "of no paper"
+    own = any(paper["this"] for paper in papers[-2:])
+    return f"of this paper {own}, dated {'dated' in lead[-20:]}, near the top {sentence < 4}"
 
 
 def _sentences(view: View, field: Field) -> list[int]:

@@ -14,20 +14,20 @@ from finecomb.learning.compiled import kernel
 from finecomb.learning.hashing import HASH_START, extend, scramble
 from finecomb.learning.sparse import Rows, Vocabulary, offsets, stack
 from finecomb.learning.tagger import Tagger, train_tagger
-from finecomb.packs.facts.chooser import check_weights
+from finecomb.packs.facts.chooser import check_weights, common_features
+from finecomb.packs.facts.introductions import COMPANY_WORDS, introductions
 from finecomb.packs.facts.view import View, among
 from finecomb.text.tokens import Shape, hash_word
 
-COMPANY_WORDS = "inc incorporated corp corporation llc ltd limited lp llp plc gmbh ag company co bank trust sa nv bv pty pte ab"
 _TITLE_WORDS = "agreement contract amendment lease license licence addendum plan note letter terms"
 
 _OUTSIDE, _FIRST, _INSIDE = range(3)
 _LABELS = 3
 _OPENING_TOKENS, _SENTENCE_TOKENS, _SENTENCES, _BATCH = 260, 450, 5, 200
 _LONGEST, _FAINT, _BITS = 40, 0.015, 26
-_SHARPNESS, _PASSES = 3.0, 12
+_SHARPNESS, _PASSES, _SHARED_BY = 5.0, 12, 3
 
-_WORD, _SHAPE, _FORM, _COUNT, _NEST, _PLACE, _AHEAD, _BEHIND, _CUE = range(9)
+_WORD, _SHAPE, _FORM, _COUNT, _NEST, _PLACE, _AHEAD, _BEHIND, _CUE, _MATCH = range(10)
 # A feature joins up to four (column, offset) pairs.
 _TEMPLATES = (
     *([(_WORD, step)] for step in range(-3, 4)),
@@ -47,6 +47,9 @@ _TEMPLATES = (
     [(_BEHIND, 0), (_FORM, 0)],
     [(_BEHIND, 0), (_AHEAD, 0)],
     [(_CUE, 0), (_SHAPE, 0)],
+    [(_MATCH, 0)],
+    [(_MATCH, -1), (_MATCH, 0)],
+    [(_MATCH, 0), (_PLACE, 0)],
 )
 _TABLE = np.array([template + [(-1, 0)] * (4 - len(template)) for template in _TEMPLATES], np.int64)
 
@@ -63,6 +66,8 @@ class Tagged(NamedTuple):
     start: int
     end: int
     probability: float
+    cue: int = 0
+    """How a pattern found it, if one did."""
 
 
 class SpanTagger(Struct, frozen=True, dict=True):
@@ -86,6 +91,11 @@ class SpanTagger(Struct, frozen=True, dict=True):
         for first in range(0, len(sentences), _BATCH):
             places, rows, bounds = region(view, field, sentences[first : first + _BATCH])
             marginals = tagger.marginals(vocabulary.encode(rows), bounds, sharpness=_SHARPNESS)
+            if field.value == "name":
+                matched = [
+                    each for row in sentences[first : first + _BATCH] for each in introductions(view, row)
+                ]
+                found += [Tagged(start, end, 0.0, cue) for start, end, cue in matched]
             for opening, last, probability in _spans(marginals, places):
                 start, end = view.tokens.starts[opening], view.tokens.ends[last]
                 found.append(Tagged(int(start), int(end), probability))
@@ -106,7 +116,7 @@ def train_span_tagger(
         labels.append(tags)
     rows = stack([each.rows for each in regions])
     bounds = offsets(np.concatenate([np.diff(each.bounds) for each in regions]))
-    vocabulary = Vocabulary.of(rows, min_count=3 if len(regions) > 20 else 1)
+    vocabulary = common_features([each.rows.indices for each in regions], _SHARED_BY)
     tagger = train_tagger(
         vocabulary.encode(rows), bounds, np.concatenate(labels), _LABELS, passes=_PASSES, seed=seed
     )
@@ -117,7 +127,10 @@ def train_span_tagger(
 def sentences_to_tag(view: View, field: Field) -> list[int]:
     """The opening of the document, and the fact's likeliest sentences."""
     opening = int(np.searchsorted(view.tokens.bounds[:-1], _OPENING_TOKENS))
-    return sorted({*range(opening), *view.best(view.topics_of(field), _SENTENCES)})
+    best = view.best(view.topics_of(field), _SENTENCES)
+    # Parties are often listed one to a sentence.
+    following = [row + step for row in best[:2] for step in (1, 2)] if field.multiple else []
+    return sorted({*range(opening), *best, *(row for row in following if row < len(view.document.sentences))})
 
 
 def region(view: View, field: Field, sentences: Sequence[int]) -> Region:
@@ -129,6 +142,7 @@ def region(view: View, field: Field, sentences: Sequence[int]) -> Region:
     bounds = np.append(np.flatnonzero(np.diff(places, prepend=-2) > 1), len(places))
     words, shapes = tokens.folded[places], tokens.shapes[places].astype(np.uint32)
     opens = np.zeros(len(places) + 1, np.uint32)
+    opens[:-1] = 2 * (tokens.starts[places] - tokens.ends[places - 1] > 1)
     opens[edges[:-1]] = 1
     company, title = among(words, COMPANY_WORDS.split()), among(words, _TITLE_WORDS.split())
     common = (shapes == Shape.MARK) | among(
@@ -145,13 +159,25 @@ def region(view: View, field: Field, sentences: Sequence[int]) -> Region:
     cues = among(words, ("between", "among", "whereas", "exhibit", "dated", "by", "(", "at", "and", "laws"))
     columns = [words, shapes + 16 * opens[:-1], forms, counts, _nesting(words, opens), place]
     columns += [_nearest(words[::-1], stops[::-1])[::-1], _nearest(words, stops), _nearest(words, cues)]
+    columns.append(_matches(view, sentences if field.value == "name" else (), places))
     indices = _features(np.array(columns, np.uint32), bounds, _TABLE)
     return Region(places, Rows(np.arange(len(places) + 1) * len(_TABLE), indices, 1 << _BITS), bounds)
 
 
+def _matches(view: View, sentences: Sequence[int], places: Offsets) -> Hashes:
+    """For each token in a name that a pattern found, how it was found and whether the token opens it."""
+    matched, starts = np.zeros(len(places), np.uint32), view.tokens.starts[places]
+    for sentence in sentences:
+        for start, end, cue in introductions(view, sentence):
+            first, stop = starts.searchsorted((start, end))
+            matched[first:stop] = cue
+            matched[first : min(first + 1, stop)] += 100
+    return matched
+
+
 def _nesting(words: Hashes, opens: Hashes) -> Offsets:
     """Whether each token is inside brackets, and whether it is next to a quotation mark."""
-    depth = _nearest(words, among(words, "()") | (opens[:-1] > 0)) == hash_word("(")
+    depth = _nearest(words, among(words, "()") | (opens[:-1] == 1)) == hash_word("(")
     quoted = words == hash_word('"')
     return np.asarray(4 * depth + 2 * np.roll(quoted, 1) + np.roll(quoted, -1))
 

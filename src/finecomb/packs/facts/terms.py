@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from finecomb.packs.facts.view import Candidate, View
+from finecomb.packs.facts.view import Candidate, View, remembered
 from finecomb.text.values import Value, words_of
 
 _TERM = r"[A-Z][\w&.'/-]{0,30}(?:\s[A-Z0-9&][\w&.'/-]{0,30}){0,3}"
@@ -25,15 +25,12 @@ REACH = 450
 """How far a term may stand from its name, past a company's form and address."""
 
 
+@remembered
 def defined_terms(view: View, sentence: int) -> list[Value]:
     """The terms that a sentence defines, in quotation marks or not."""
-    if sentence not in view.terms:
-        spans = [
-            match.span(match.lastindex or 0) for match in _DEFINES.finditer(view.text, *view.span(sentence))
-        ]
-        terms = [Value(view.document.quote(*span), *span) for span in spans]
-        view.terms[sentence] = [term for term in terms if words_of(term.value)]
-    return view.terms[sentence]
+    spans = [match.span(match.lastindex or 0) for match in _DEFINES.finditer(view.text, *view.span(sentence))]
+    terms = [Value(view.document.quote(*span), *span) for span in spans]
+    return [term for term in terms if words_of(term.value)]
 
 
 def terms_after(view: View, start: int, end: int) -> list[Value]:

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, wraps
 from math import log
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,9 @@ from finecomb.text.values import FINDERS, Value
 LONGEST_SENTENCE = 4000
 """In characters. What runs on for longer is a table or a list that was not split, and only its start is read."""
 
+Result = TypeVar("Result")
+
+_TRUST = 1.0
 WORD = re.compile(r"[^\W\d_]+|\d+|[^\w\s\0]|_+")
 _PLAIN = {"“": '"', "”": '"', "‘": "'", "’": "'", "İ": "I"}
 _PLEDGES = (
@@ -43,7 +46,7 @@ class View:
         self.text = scores.document.text
         for typeset, plain in _PLAIN.items():
             self.text = self.text.replace(typeset, plain)
-        self.terms: dict[int, list[Value]] = {}
+        self.memory: dict[tuple[object, int], Any] = {}
         self.rewritten: dict[int, str] = {}
         self._values: dict[tuple[ValueType, int], list[Value]] = {}
         self._confidence: dict[tuple[str, ...], Floats] = {}
@@ -143,7 +146,7 @@ class View:
         confidence = self.confidence(topics)
         own = float(confidence[sentence])
         rank = int(np.count_nonzero(confidence > own))
-        return {name: logit(own) / 2, f"{name} share": own, f"{name} rank {grade(rank)}": 1}
+        return {name: _TRUST * logit(own), f"{name} share": 2 * _TRUST * own, f"{name} rank {grade(rank)}": 1}
 
     def surroundings(self, start: int, end: int, *, reach: int = 8, scale: float = 1) -> Clues:
         """The words on each side of a span, the nearest of them in order, and where it lies."""
@@ -163,6 +166,19 @@ class View:
         clues = dict.fromkeys([f"in {word}" for word in self.words(start, min(end, start + 600))], 0.25)
         headings = [section.heading for section in self.document.sections_at(start) if section.heading]
         return clues | {f"under {word}": 0.5 for word in WORD.findall("".join(headings[-1:]).lower())[:6]}
+
+
+def remembered(work: Callable[[View, int], Result]) -> Callable[[View, int], Result]:
+    """Work a sentence out once, however many facts ask. Callers must leave the result as it is."""
+
+    @wraps(work)
+    def recall(view: View, sentence: int) -> Result:
+        if (work, sentence) not in view.memory:
+            view.memory[work, sentence] = work(view, sentence)
+        result: Result = view.memory[work, sentence]
+        return result
+
+    return recall
 
 
 def among(folded: Hashes, words: Iterable[str]) -> Bools:
