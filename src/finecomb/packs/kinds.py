@@ -37,6 +37,9 @@ _TITLE_WORDS = {
     OTHER: "filing guaranty guarantee stockholders shareholders voting settlement escrow indemnification "
     "registration pledge equity warrant",
 }
+KINDS = (*_TITLE_WORDS, NOT_A_CONTRACT)
+"""The kinds that the built-in pack can give."""
+
 _HEADS = "agreement contract lease sublease amendment addendum plan note indenture guaranty eula nda license licence"
 _JOINS = "and of to the for no & , - . / #"
 _BINDING = "shall hereby agree agrees agreed herein hereunder hereof hereto whereas undertakes accepted"
