@@ -11,6 +11,7 @@ from statistics import fmean
 import numpy as np
 from sentence_chains import load_cuad, measure_found, print_table
 
+from finecomb.document import Document
 from finecomb.learning.arrays import Bools, Ints
 from finecomb.learning.chain import Sequences
 from finecomb.learning.folds import assign_folds
@@ -18,11 +19,12 @@ from finecomb.learning.hashed_chains import HashedChains
 from finecomb.measures.significance import estimate, paired_t_test
 from finecomb.measures.topics import TopicScore, provisions
 from finecomb.packs.topics.paper import METHODS, Features, Method
+from finecomb.record import Example
+from finecomb.text.punkt import punkt_sentences
+from finecomb.text.tokens import Tokens, tokenise
 
 FOLDS = 5
 BASELINE = "crf-pa"
-# The paper says that clusters help, and gives no figure. This row gives one.
-RUNS = {**METHODS, "crf-pa, no clusters": METHODS[BASELINE]._replace(tuned=False)}
 
 Results = dict[str, list[TopicScore]]
 
@@ -40,6 +42,12 @@ def cross_validate(data: Sequences, method: Method, folds: Ints, jobs: int) -> B
     with ThreadPoolExecutor(min(jobs, 2)) as pool:
         list(pool.map(run, range(FOLDS)))
     return found
+
+
+def split_by_punkt(example: Example) -> Example:
+    """The same text, so that the labels still point into it."""
+    text = example.document.text
+    return example._replace(document=Document(text=text, sentences=tuple(punkt_sentences(text))))
 
 
 def print_accuracy(results: Results, level: str) -> None:
@@ -74,12 +82,16 @@ def main() -> None:
     examples, tokens = examples[: options.contracts], tokens[: options.contracts]
     folds = assign_folds([example.document.text for example in examples], FOLDS, 0)
 
-    results: Results = {}
-    for name, method in RUNS.items():
-        found = cross_validate(
-            Features.of(method).sequences(examples, tokens, topics), method, folds, options.jobs
-        )
-        results[name] = list(provisions(measure_found(examples, tokens, topics, found)).values())
+    def run(method: Method, examples: list[Example], tokens: list[Tokens]) -> list[TopicScore]:
+        data = Features.of(method).sequences(examples, tokens, topics)
+        found = cross_validate(data, method, folds, options.jobs)
+        return list(provisions(measure_found(examples, tokens, topics, found)).values())
+
+    results = {name: run(method, examples, tokens) for name, method in METHODS.items()}
+    # The paper chose clusters and Punkt without giving figures. These rows give them.
+    results["crf-pa, no clusters"] = run(METHODS[BASELINE]._replace(tuned=False), examples, tokens)
+    resplit = [split_by_punkt(example) for example in examples]
+    results["crf-pa, Punkt"] = run(METHODS[BASELINE], resplit, [tokenise(each.document) for each in resplit])
 
     baseline = results[BASELINE]
     sentences = sum(len(example.document.sentences) for example in examples)

@@ -1,7 +1,7 @@
 """How training's time and memory grow from CUAD to ten times CUAD, and what 15 million sentences would need.
 
-Plain copies would add no features and flatter the result, so each copy has its own rare words, as new contracts
-have their own names and subjects. Time and memory are from tokens to the calibrated model.
+Plain copies would add no features and flatter the result, so each copy has its own rare words, as new
+contracts have their own names and subjects. Time and memory are from tokens to the calibrated model.
 """
 
 import argparse
@@ -29,6 +29,10 @@ def copies_of(tokens: list[Tokens], times: int) -> list[Tokens]:
     ]
 
 
+def clocks() -> np.ndarray:
+    return np.array([time.perf_counter(), time.process_time()])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--method", choices=paper.METHODS, default="crf-pa")
@@ -44,19 +48,20 @@ def main() -> None:
         copies = copies_of(tokens, times)
         sparse = sum(rows.indices.nbytes + rows.indptr.nbytes for rows in map(features.rows, copies))
         tracemalloc.start()
-        began = time.perf_counter()
+        began = clocks()
         paper.train(examples * times, copies, topics, method=options.method, jobs=options.jobs)
-        seconds, peak = time.perf_counter() - began, tracemalloc.get_traced_memory()[1]
+        seconds, peak = clocks() - began, tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        runs.append(np.array([sum(len(each.bounds) - 1 for each in copies), seconds, sparse, peak]))
+        runs.append(np.array([sum(len(each.bounds) - 1 for each in copies), *seconds, sparse, peak]))
 
     def row(name: str, run: np.ndarray) -> list[str]:
-        return [name, f"{run[0]:,.0f}", f"{run[1]:,.1f} s", *(f"{size / 1e9:.2f} GB" for size in run[2:])]
+        times, sizes = (f"{each:,.1f} s" for each in run[1:3]), (f"{each / 1e9:.2f} GB" for each in run[3:])
+        return [name, f"{run[0]:,.0f}", *times, *sizes]
 
     small, large = runs
     print(f"{options.method}, {len(topics)} topics, {options.jobs} jobs.\n")
     print_table(
-        ["", "Sentences", "Time", "Sparse features", "Peak memory of training"],
+        ["", "Sentences", "By the clock", "CPU", "Sparse features", "Peak memory of training"],
         [
             row("CUAD", small),
             row(f"{options.times} times CUAD", large),
