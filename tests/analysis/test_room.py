@@ -79,7 +79,9 @@ def test_a_missing_base_is_asked_for_once_by_name_with_the_missing_amendments():
     third = amendment("third.txt", title="AMENDMENT NO. 3", change="Section 9 is amended.")
     analysis = analysed(amendment(), third)
     missing, gap = analysis.requests
-    assert "Supply Agreement dated March 1, 2020 between Acme Tools, Inc. and Birch" in missing.text
+    assert (
+        "Supply Agreement between Acme Tools, Inc. and Birch Retail LLC dated March 1, 2020" in missing.text
+    )
     assert "amendment 2 to" in gap.text
     assert [row.outcome for row in analysis.consents] == ["needs review"]
 

@@ -177,10 +177,10 @@ def licence(grant):
 DOUBTS = {
     "a possible finding": (contract(OPENING + BAN, possible={"anti-assignment": "may assign"}), "possible"),
     "a clause that the pack missed": (contract(OPENING + BAN), "possible"),
-    "an unsure answer": (assignment(unsure=["restricts-assignment"]), "uncertain"),
+    "an unsure answer": (assignment(unsure=["restricts-assignment"]), "needs confirming"),
     "an unsure party": (
         assignment({"assignment-binds": "Customer"}, unsure=["assignment-binds"]),
-        "uncertain",
+        "needs confirming",
     ),
     "a redaction": (assignment(SUCCESSOR, clause=BAN.replace("consent", "[***] consent")), "redacted"),
     "an unnoticed condition": (

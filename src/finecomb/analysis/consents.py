@@ -9,7 +9,7 @@ from finecomb.analysis.digest import Digest
 from finecomb.analysis.findings import Cite, Finding, distinct
 from finecomb.analysis.parties import Sides
 from finecomb.analysis.prose import series
-from finecomb.analysis.wording import ASSIGNMENT, CONTROL, LICENSE
+from finecomb.analysis.wording import ASSIGNMENT, CONTROL, LICENSE, Wording
 from finecomb.deal import Structure
 
 Effect = Literal["consent", "notice", "termination", "other"]
@@ -66,26 +66,26 @@ class Point(Struct, frozen=True):
 class _Reasoning:
     """Gathers the findings that a point rests on, and the doubts that they leave."""
 
-    def __init__(self, digest: Digest, sides: Sides, topic: str) -> None:
-        self.digest, self.sides, self.topic = digest, sides, topic
+    def __init__(self, digest: Digest, wording: Wording, sides: Sides, topic: str) -> None:
+        self.digest, self.wording, self.sides, self.topic = digest, wording, sides, topic
         self.clause = digest.topic(topic)
         self.used = [self.clause]
         self.cites = self.clause.cites
         self.doubts: list[str] = []
         if not self.cites and not self.clause.checked:
-            self.cites = digest.wording.strays.get(topic, ())
-        if topic in digest.wording.redacted:
+            self.cites = wording.strays.get(topic, ())
+        if topic in wording.redacted:
             self.doubts.append("part of the clause is redacted")
         labels = list(dict.fromkeys(cite.label for cite in self.cites if cite.label))
-        self.where = labels[0] if len(labels) == 1 else f"the clause in {' and '.join(labels[:2])}"
-        if not labels:
-            self.where = "a clause"
+        self.where = labels[0] if labels else "a clause"
+        if labels[1:]:
+            self.where += f" (with {series([label.removeprefix('section ') for label in labels[1:4]])})"
 
     def use(self, finding: Finding, about: str, *, spares: bool = False) -> Finding:
         """Rest on a finding. One that spares the target must be a confident one."""
         self.used.append(finding)
         if finding.unsure or (spares and finding.confidence < SURE):
-            self.doubts.append(f"it is uncertain {about}")
+            self.doubts.append(f"{about} needs confirming")
         return finding
 
     def binds_target(self, fact: str, about: str) -> bool:
@@ -93,7 +93,7 @@ class _Reasoning:
         finding = self.digest.fact(fact)
         side = self.sides.side_of(finding.values)
         if side == "unknown":
-            self.doubts.append((finding.values and self.sides.problem) or f"it is not known {about}")
+            self.doubts.append((finding.values and self.sides.problem) or f"{about} could not be identified")
         self.use(finding, about, spares=side == "counterparty")
         return side != "counterparty"
 
@@ -107,11 +107,14 @@ class _Reasoning:
         return self.bites(otherwise if self.doubts else (), statement)
 
 
-def assess(digest: Digest, sides: Sides, structure: Structure) -> list[Point]:
+def assess(digest: Digest, wording: Wording, sides: Sides, structure: Structure) -> list[Point]:
     """Every point that bears on the deal. A silent document has none."""
-    points = [*_assignment(digest, sides, structure), *_control(digest, sides, structure)]
+    points = [
+        *_assignment(_Reasoning(digest, wording, sides, ASSIGNMENT), structure),
+        *_control(_Reasoning(digest, wording, sides, CONTROL), structure),
+    ]
     if structure != "stock":
-        points += _license(digest, sides)
+        points += _license(_Reasoning(digest, wording, sides, LICENSE))
     return points
 
 
@@ -119,8 +122,8 @@ def a_deal(structure: Structure) -> str:
     return f"{'an' if structure == 'asset' else 'a'} {STRUCTURE_NAMES[structure]}"
 
 
-def _assignment(digest: Digest, sides: Sides, structure: Structure) -> Iterator[Point]:
-    why = _Reasoning(digest, sides, ASSIGNMENT)
+def _assignment(why: _Reasoning, structure: Structure) -> Iterator[Point]:
+    digest = why.digest
     found = why.clause.state == "found"
     restricts, notice = digest.answer("restricts-assignment"), digest.answer("assignment-needs-notice")
     if not (found or why.cites or (restricts.checked and restricts.value == "yes")):
@@ -134,13 +137,13 @@ def _assignment(digest: Digest, sides: Sides, structure: Structure) -> Iterator[
     elif restricts.value != "yes":
         if not restricts.checked:
             why.doubts.append("it reads like a restriction")
-        why.use(restricts, "whether assignment is restricted")
+        why.use(restricts, "the restriction")
         effects: list[Effect] = ["notice"] if notice.value == "yes" else []
         yield (
             why.bites(effects, "allows assignment on notice") if effects else why.spares("allows assignment")
         )
     else:
-        why.use(restricts, "whether assignment is restricted")
+        why.use(restricts, "the restriction")
         yield from _restriction(why, structure, engaged)
 
 
@@ -150,11 +153,11 @@ def _engaged(why: _Reasoning, structure: Structure) -> str | None:
         return "an asset sale is an assignment"
     surely, arguably = _REACHED_BY[structure]
     reaches = why.digest.answer("assignment-reaches")
-    why.use(reaches, "which transactions it reaches")
+    why.use(reaches, "its reach")
     named = [reach for reach in _REACH_WORDS if reach in reaches.values]
-    mentioned = () if reaches.checked else why.digest.wording.reaches
+    mentioned = () if reaches.checked else why.wording.reaches
     if covering := [reach for reach in named if reach in surely]:
-        why.cites += why.digest.wording.definitions if "change-of-control" in covering else ()
+        why.cites += why.wording.definitions if "change-of-control" in covering else ()
         return f"it reaches {_REACH_WORDS[covering[0]]}"
     if covering := [reach for reach in named if reach in arguably]:
         why.doubts.append(f"courts differ on whether that covers {a_deal(structure)}")
@@ -166,9 +169,9 @@ def _engaged(why: _Reasoning, structure: Structure) -> str | None:
 def _restriction(why: _Reasoning, structure: Structure, engaged: str) -> Iterator[Point]:
     digest = why.digest
     earlier = len(why.doubts)
-    if not why.binds_target("assignment-binds", "whom it binds"):
+    if not why.binds_target("assignment-binds", "the party bound"):
         # Whether it reaches the deal no longer matters.
-        if len(why.doubts) == earlier and ASSIGNMENT not in digest.wording.redacted:
+        if len(why.doubts) == earlier and ASSIGNMENT not in why.wording.redacted:
             why.doubts.clear()
         yield why.spares("restricts assignment by the counterparty only")
         return
@@ -187,13 +190,13 @@ def _restriction(why: _Reasoning, structure: Structure, engaged: str) -> Iterato
         else:
             yield why.spares(statement)
         return
-    why.use(exceptions, "whether a successor is excepted")
-    consent = why.use(digest.answer("assignment-needs-consent"), "whether consent is the remedy")
+    why.use(exceptions, "the scope of its exceptions")
+    consent = why.use(digest.answer("assignment-needs-consent"), "the need for consent")
     statement = "requires consent to an assignment by" if consent.value == "yes" else "forbids assignment by"
     if consent.value != "yes" and notice:
         why.doubts.append("notice alone may be enough")
     if excepted:
-        why.use(holder, "whose exception it is")
+        why.use(holder, "the holder of the exception")
         engaged += " (only the counterparty may assign to a successor)"
     yield why.bites(["consent", *notice], f"{statement} the target, and {engaged}")
 
@@ -208,20 +211,20 @@ def _test_exception(why: _Reasoning, structure: Structure) -> None:
     holder = digest.fact("successor-exception-for")
     if conditional.value == "yes":
         why.doubts.insert(0, "that exception has a condition")
-    elif conditional.value is None or (digest.wording.conditions and not conditional.checked):
+    elif conditional.value is None or (why.wording.conditions and not conditional.checked):
         why.doubts.append("that exception may have a condition")
     if why.sides.side_of(holder.values) == "unknown":
         why.doubts.append((holder.values and why.sides.problem) or "it is not known whose exception it is")
     needed = {"stock": "stock", "asset": "assets"}.get(structure, "merger")
-    if (digest.wording.excepted or structure == "stock") and needed not in digest.wording.excepted:
+    if (why.wording.excepted or structure == "stock") and needed not in why.wording.excepted:
         why.doubts.append(f"that exception does not name {a_deal(structure)}")
-    why.use(exceptions, "whether a successor is excepted", spares=True)
-    why.use(holder, "whose exception it is", spares=True)
-    why.use(conditional, "whether that exception has a condition")
+    why.use(exceptions, "the scope of its exceptions", spares=True)
+    why.use(holder, "the holder of the exception", spares=True)
+    why.use(conditional, "the absence of a condition")
 
 
-def _control(digest: Digest, sides: Sides, structure: Structure) -> Iterator[Point]:
-    why = _Reasoning(digest, sides, CONTROL)
+def _control(why: _Reasoning, structure: Structure) -> Iterator[Point]:
+    digest = why.digest
     answer = digest.answer("change-of-control-effect")
     effects = [effect for effect in EFFECTS if effect in answer.values]
     if why.clause.state != "found" and not (answer.checked and effects):
@@ -229,20 +232,20 @@ def _control(digest: Digest, sides: Sides, structure: Structure) -> Iterator[Poi
             why.doubts.append("that is only a possible finding")
             yield why.bites(["consent"], "may bear on a change of control")
         return
-    why.cites += digest.wording.definitions
-    why.use(answer, "what follows from it")
+    why.cites += why.wording.definitions
+    why.use(answer, "the consequence")
     if not effects:
         if not answer.checked:
             why.doubts.append("none can be ruled out")
         yield why.spares("deals with a change of control and names no consequence")
-    elif not why.binds_target("change-of-control-of", "whose change of control it means"):
+    elif not why.binds_target("change-of-control-of", "the party concerned"):
         yield why.spares("concerns a change of control of the counterparty only", otherwise=effects)
     elif not _triggered(why, structure):
         yield why.spares(
             f"covers some changes of control and does not name {a_deal(structure)}", otherwise=effects
         )
     else:
-        conditional = why.use(digest.answer("change-of-control-conditional"), "whether it has a condition")
+        conditional = why.use(digest.answer("change-of-control-conditional"), "the absence of a condition")
         if conditional.value == "yes":
             why.doubts.insert(0, "that depends on who the buyer is")
         does = series([_DOES[effect] for effect in effects])
@@ -250,11 +253,11 @@ def _control(digest: Digest, sides: Sides, structure: Structure) -> Iterator[Poi
 
 
 def _triggered(why: _Reasoning, structure: Structure) -> bool:
-    wording = why.digest.wording
+    wording = why.wording
     surely, arguably = _TRIGGERED_BY[structure]
     answer = why.digest.answer("change-of-control-triggers")
     named = {*answer.values, *wording.defined_triggers} - {"defined-elsewhere"}
-    why.use(answer, "which transactions set it off", spares=not named & surely)
+    why.use(answer, "its trigger", spares=not named & surely)
     if named & surely:
         return True
     if not named:
@@ -270,11 +273,10 @@ def _triggered(why: _Reasoning, structure: Structure) -> bool:
     return False
 
 
-def _license(digest: Digest, sides: Sides) -> Iterator[Point]:
-    why = _Reasoning(digest, sides, LICENSE)
+def _license(why: _Reasoning) -> Iterator[Point]:
     if why.clause.state not in ("found", "possible"):
         return
-    side = sides.side_of(digest.wording.licensees)
+    side = why.sides.side_of(why.wording.licensees)
     if side != "counterparty":
         certain = side == "target" and why.clause.state == "found"
         why.doubts = ["the law may require consent to transfer it even where the contract does not"]

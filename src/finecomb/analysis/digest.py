@@ -1,5 +1,9 @@
 """All that room-wide analysis needs of one document, in a few kilobytes."""
 
+import zlib
+from functools import lru_cache
+
+import msgspec
 from msgspec import Struct
 
 from finecomb.analysis.amendments import Identity, identify
@@ -24,6 +28,16 @@ class Tracking(Struct, frozen=True, array_like=True, gc=False):
     """What the entry was made for: see `schedule.basis_of`."""
 
 
+class Details(Struct, frozen=True, array_like=True, gc=False):
+    topics: dict[str, Finding]
+    answers: dict[str, Finding]
+    facts: dict[str, Finding]
+    addresses: tuple[Address, ...]
+    wording: Wording
+    clauses: dict[str, bytes]
+    """A sketch of the passages of each topic that was found."""
+
+
 class Digest(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     name: str
     sha256: str
@@ -34,19 +48,16 @@ class Digest(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     unknown_kind: bool
     redline: bool
     poor_pages: tuple[int, ...]
-    pages: int
     cover: bool
     """An email's own text, with nothing found in it."""
-    topics: dict[str, Finding]
-    answers: dict[str, Finding]
-    facts: dict[str, Finding]
+    checks: int
+    """How many of its fields people have worked on."""
     parties: tuple[Party, ...]
-    addresses: tuple[Address, ...]
     identity: Identity
-    wording: Wording
     words_hash: bytes
     sketch: bytes
-    clauses: dict[str, bytes]
+    packed: bytes
+    """Its `Details`. As objects they would take twenty times the memory."""
     tracking: Tracking | None = None
 
     @property
@@ -63,11 +74,12 @@ class Digest(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         return self.redline or self.identity.draft
 
     @property
-    def checks(self) -> int:
-        """How many of its fields people have worked on."""
-        findings = (*self.topics.values(), *self.answers.values(), *self.facts.values())
-        checked = sum(each.checked or any(cite.checked for cite in each.cites) for each in findings)
-        return checked + (self.tracking is not None)
+    def details(self) -> Details:
+        return _unpack(self.packed)
+
+    @property
+    def wording(self) -> Wording:
+        return self.details.wording
 
     @property
     def title(self) -> str:
@@ -81,13 +93,13 @@ class Digest(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         )
 
     def topic(self, id: str) -> Finding:
-        return self.topics.get(id, NOTHING)
+        return self.details.topics.get(id, NOTHING)
 
     def answer(self, id: str) -> Finding:
-        return self.answers.get(id, NOTHING)
+        return self.details.answers.get(id, NOTHING)
 
     def fact(self, id: str) -> Finding:
-        return self.facts.get(id, NOTHING)
+        return self.details.facts.get(id, NOTHING)
 
 
 def make_digest(record: Record, document: Document, *, sha256: str = "", message: bool = False) -> Digest:
@@ -101,6 +113,12 @@ def make_digest(record: Record, document: Document, *, sha256: str = "", message
     provisions = {
         id: finding for id, finding in topics.items() if finding.state == "found" and id not in facts
     }
+    clauses = {
+        id: sketch_clause(" ".join(document.text[cite.start : cite.end] for cite in finding.cites))
+        for id, finding in provisions.items()
+    }
+    details = Details(topics, answers, facts, find_addresses(document, lowered, parties), wording, clauses)
+    findings = (*topics.values(), *answers.values(), *facts.values())
     return Digest(
         name=record.name,
         sha256=sha256,
@@ -111,19 +129,16 @@ def make_digest(record: Record, document: Document, *, sha256: str = "", message
         unknown_kind=record.unknown_kind,
         redline=record.redline,
         poor_pages=tuple(record.poor_pages),
-        pages=len(document.page_starts),
         cover=message and record.status == "read" and not provisions and not wording.strays,
-        topics=topics,
-        answers=answers,
-        facts=facts,
+        checks=sum(each.checked or any(cite.checked for cite in each.cites) for each in findings),
         parties=parties,
-        addresses=find_addresses(document, lowered, parties),
         identity=identify(record.name, document, facts),
-        wording=wording,
         words_hash=words_hash,
         sketch=sketch,
-        clauses={
-            id: sketch_clause(" ".join(document.text[cite.start : cite.end] for cite in finding.cites))
-            for id, finding in provisions.items()
-        },
+        packed=zlib.compress(msgspec.msgpack.encode(details), 1),
     )
+
+
+@lru_cache(maxsize=64)
+def _unpack(packed: bytes) -> Details:
+    return msgspec.msgpack.decode(zlib.decompress(packed), type=Details)

@@ -20,6 +20,7 @@ from finecomb.text.values import length_of, normalise, same_value
 from finecomb.text.values.money import split_money
 
 WEIGHTS: dict[Severity, int] = {"critical": 100, "high": 30, "medium": 8, "low": 2}
+_POSSIBLE = "This is only a possible finding."
 _DEAL = "{deal}"
 _DOUBTFUL = 0.4
 """The share of its weight that a flag in doubt has: still more than a sure one a severity lower."""
@@ -39,6 +40,11 @@ class Flag(Struct, frozen=True):
     @property
     def risk(self) -> float:
         return WEIGHTS[self.rule.severity] * (_DOUBTFUL if self.doubts else 1)
+
+    @property
+    def possible(self) -> bool:
+        """Not even its clause is surely there."""
+        return _POSSIBLE in self.doubts
 
     @property
     def standing(self) -> str:
@@ -133,7 +139,7 @@ def _conditions(
     if rule.absent:
         yield _absent(listed(rule.absent), family) if digest is family.head else None
     for question, choices in rule.answers.items():
-        yield _answered(digest.answers.get(question), listed(choices))
+        yield _answered(digest.details.answers.get(question), listed(choices))
     for fact, test in rule.facts.items():
         yield _tested(digest.fact(fact), test, context.value_types.get(fact, "text"))
     if rule.target_is:
@@ -143,7 +149,7 @@ def _conditions(
 
 
 def _found(findings: Sequence[Finding]) -> _Met | None:
-    for state, doubt in (("found", ""), ("possible", "This is only a possible finding.")):
+    for state, doubt in (("found", ""), ("possible", _POSSIBLE)):
         if cites := tuple(cite for finding in findings if finding.state == state for cite in finding.cites):
             return _Met(cites, all(cite.checked for cite in cites), doubt)
     return None
@@ -151,7 +157,7 @@ def _found(findings: Sequence[Finding]) -> _Met | None:
 
 def _absent(topics: Sequence[str], family: Family) -> _Met | None:
     """Absence is a claim about the whole family, so every text of it must have been searched."""
-    findings = [digest.topics.get(topic) for digest in family.in_force for topic in topics]
+    findings = [digest.details.topics.get(topic) for digest in family.in_force for topic in topics]
     searched = [each for each in findings if each and each.state in ("not-found", "possible")]
     if family.base_missing or len(searched) < len(findings):
         return None
@@ -226,7 +232,7 @@ def _follows(effect: Effect, consent: Consent, structures: Sequence[Structure]) 
         points = [point for point in points if not point.doubts] or points
         cites += [cite for point in points for cite in point.cites]
         said = verdict.reasoning
-        if points and verdict.effects[effect] == "likely":
+        if points and (verdict.effects[effect] == "likely" or points[0].doubts):
             said = f"{capital('; '.join(dict.fromkeys(map(str, points))))}."
         sayings[said.replace(a_deal(verdict.structure), _DEAL)].append(verdict.structure)
     lines = []

@@ -119,6 +119,8 @@ def _mistakes(
     yield from _unknown("facts", rule.facts, ids("fact"), "fact")
     yield from _unknown("target-is", listed(rule.target_is), ids("fact", "party"), "party fact")
     yield from _unknown("unless", listed(rule.unless), sorted(earlier), "earlier rule")
+    for key, kinds in (("kinds", rule.kinds), ("except-kinds", rule.except_kinds)):
+        yield from _misspelt_kinds(key, listed(kinds))
     for question, choices in rule.answers.items():
         yield from _unknown(
             "answers", listed(choices) or [""], fields["question", question].choices, "choice"
@@ -137,6 +139,15 @@ def _unknown(key: str, names: Iterable[str], known: Sequence[str], noun: str) ->
     for name in names:
         if name not in known:
             yield key, f"there is no {noun} {name!r}.{_hint(name, known)}"
+
+
+def _misspelt_kinds(key: str, kinds: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """A user's pack may have kinds of its own, so only one that is nearly a built-in kind is a mistake."""
+    for kind in kinds:
+        from finecomb.packs.kinds import KINDS
+
+        if get_close_matches(kind.lower(), KINDS, cutoff=0.8):
+            yield from _unknown(key, [kind], KINDS, "kind")
 
 
 def _hint(name: str, known: Sequence[str]) -> str:

@@ -45,7 +45,9 @@ def family_requests(family: Family, term: Term | None) -> Iterator[Request]:
     if missing:
         which = f"amendment{'s' * (len(missing) > 1)} {', '.join(map(str, missing))}"
         yield Request(
-            "Missing amendment", family.in_force[-1].name, f"Please provide {which} to {agreement}."
+            "Missing amendment",
+            family.in_force[-1].name,
+            f"Please provide {which} to {agreement.rstrip('.')}.",
         )
     for member in family.members:
         if member.role != "copy":
@@ -86,4 +88,4 @@ def _agreement(family: Family) -> str:
     between = (
         f" between {' and '.join(party.name for party in head.parties)}" if len(head.parties) == 2 else ""
     )
-    return f"the {base.title}{dated}{between}"
+    return f"the {base.title}{between}{dated}"

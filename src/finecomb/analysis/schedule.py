@@ -13,7 +13,7 @@ from finecomb.analysis.families import Family
 from finecomb.analysis.findings import Cite, distinct
 from finecomb.analysis.parties import Sides
 from finecomb.analysis.prose import capital
-from finecomb.analysis.wording import ASSIGNMENT, CONTROL, DEFINITION
+from finecomb.analysis.wording import ASSIGNMENT, CONTROL, DEFINITION, Wording
 from finecomb.deal import Structure
 
 Outcome = Literal["consent likely", "needs review", "nothing found, unchecked", "no consent needed"]
@@ -124,11 +124,9 @@ def _points(family: Family, sides: Mapping[str, Sides], structure: Structure) ->
     plain: set[tuple[str, tuple[Effect, ...]]] = set()
     for member in family.members:
         digest = member.digest
-        for point in (
-            assess(_with_definitions(digest, family.head), sides[digest.name], structure)
-            if member.role != "copy"
-            else ()
-        ):
+        if member.role == "copy":
+            continue
+        for point in assess(digest, _wording(digest, family.head), sides[digest.name], structure):
             known = all((point.topic, effect) in said for effect in point.effects)
             if member.role == "version":
                 # Another version matters only where it bites and the original does not.
@@ -146,12 +144,12 @@ def _points(family: Family, sides: Mapping[str, Sides], structure: Structure) ->
                 yield replace(point, statement=f"in {_called(member.role, digest)}, {point.statement}")
 
 
-def _with_definitions(digest: Digest, base: Digest) -> Digest:
+def _wording(digest: Digest, base: Digest) -> Wording:
     """An amendment that does not define a change of control uses its base's definition."""
-    if digest is base or digest.wording.definitions or not digest.identity.amendment:
-        return digest
-    borrowed = {"definitions": base.wording.definitions, "defined_triggers": base.wording.defined_triggers}
-    return replace(digest, wording=replace(digest.wording, **borrowed))
+    if digest.wording.definitions or not digest.identity.amendment:
+        return digest.wording
+    theirs = base.wording
+    return replace(digest.wording, definitions=theirs.definitions, defined_triggers=theirs.defined_triggers)
 
 
 def _called(role: str, digest: Digest) -> str:
@@ -173,7 +171,7 @@ def _gaps(family: Family, sides: Sides) -> Iterator[str]:
         searched = digest.topic(ASSIGNMENT).checked and digest.topic(CONTROL).checked
         if not digest.readable:
             yield f"{which} {'could not be read' if digest.status == 'unreadable' else 'was not reviewed'}"
-        elif not {ASSIGNMENT, CONTROL} <= digest.topics.keys():
+        elif not {ASSIGNMENT, CONTROL} <= digest.details.topics.keys():
             yield f"{which} was not searched for assignment and change of control"
         elif digest.status == "partial" and not searched:
             yield f"only part of {which} could be read"
@@ -222,7 +220,7 @@ def _tracked(verdict: Verdict, tracking: Tracking, basis: str) -> Verdict:
 
 def _address(digest: Digest, sides: Sides) -> str:
     theirs = {party.name for party in sides.others} if sides.target else set()
-    return "\n".join(address.text for address in digest.addresses if address.party in theirs)
+    return "\n".join(address.text for address in digest.details.addresses if address.party in theirs)
 
 
 def _sentence(clauses: Sequence[str]) -> str:

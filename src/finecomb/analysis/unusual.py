@@ -11,6 +11,7 @@ from finecomb.analysis.findings import Cite
 
 MIN_DOCUMENTS = 8
 """Fewer than this say nothing of what is usual."""
+_LAW = "governing-law"
 _RARE = 0.1
 _USUAL = 0.8
 _STANDARD_WORDING = 0.7
@@ -41,43 +42,41 @@ def find_unusual(digests: Sequence[Digest], titles: Mapping[str, str]) -> list[U
 
 
 def _among(peers: Sequence[Digest], noun: str, titles: Mapping[str, str]) -> Iterator[Unusual]:
-    holders = defaultdict(list)
+    holders: dict[str, dict[str, bytes]] = defaultdict(dict)
+    searched: Counter[str] = Counter()
+    laws = {}
     for digest in peers:
-        for topic in digest.clauses:
-            holders[topic].append(digest)
-    for topic, holding in holders.items():
-        title = titles.get(topic, topic)
-        if len(holding) <= _RARE * len(peers):
-            reason = f"{title}: found in only {len(holding)} of {len(peers)} {noun}."
-        elif len(holding) >= MIN_DOCUMENTS:
-            reason = f"{title}: worded unlike the usual clause in {len(holding)} {noun}."
-            holding = _reworded(holding, topic)
+        searched.update(digest.details.topics.keys())
+        laws[digest.name] = digest.fact(_LAW).value
+        for topic, sketch in digest.details.clauses.items():
+            holders[topic][digest.name] = sketch
+    by_name = {digest.name: digest for digest in peers}
+    for topic, sketches in holders.items():
+        title, names = titles.get(topic, topic), list(sketches)
+        if len(names) <= _RARE * searched[topic]:
+            reason = f"{title}: found in only {len(names)} of {searched[topic]} {noun}."
         else:
-            continue
-        for digest in holding:
-            yield Unusual(digest.name, topic, reason, digest.topic(topic).cites, digest.topic(topic).checked)
-    yield from _odd_law(peers, noun)
+            reason = f"{title}: worded unlike the usual clause in {len(names)} {noun}."
+            names = _reworded(sketches) if len(names) >= MIN_DOCUMENTS else []
+        for name in names:
+            finding = by_name[name].topic(topic)
+            yield Unusual(name, topic, reason, finding.cites, finding.checked)
+    counts = Counter(filter(None, laws.values()))
+    for usual, count in counts.most_common(1):
+        for name, law in laws.items() if count >= max(MIN_DOCUMENTS, _USUAL * counts.total()) else ():
+            if law not in (None, usual):
+                reason = f"Governing law: {law}, where {count} of {counts.total()} {noun} choose {usual}."
+                finding = by_name[name].fact(_LAW)
+                yield Unusual(name, _LAW, reason, finding.cites, finding.checked)
 
 
-def _reworded(holding: Sequence[Digest], topic: str) -> list[Digest]:
+def _reworded(sketches: Mapping[str, bytes]) -> list[str]:
     """Those far from the room's standard wording, if it has one."""
-    packed = np.frombuffer(b"".join(digest.clauses[topic] for digest in holding), np.uint8)
-    words = np.unpackbits(packed.reshape(len(holding), -1), axis=1).astype(bool)
+    packed = np.frombuffer(b"".join(sketches.values()), np.uint8)
+    words = np.unpackbits(packed.reshape(len(sketches), -1), axis=1).astype(bool)
     standard = words.mean(axis=0) > 0.5
     likeness = (words & standard).sum(axis=1) / np.maximum((words | standard).sum(axis=1), 1)
     usual = float(np.median(likeness))
     if usual < _STANDARD_WORDING:
         return []
-    return [holding[index] for index in np.flatnonzero(likeness < usual - _DEPARTURE).tolist()]
-
-
-def _odd_law(peers: Sequence[Digest], noun: str) -> Iterator[Unusual]:
-    laws = Counter(filter(None, (digest.fact("governing-law").value for digest in peers)))
-    for usual, count in laws.most_common(1):
-        if count >= max(MIN_DOCUMENTS, _USUAL * laws.total()):
-            for digest in peers:
-                if (law := digest.fact("governing-law")).value not in (None, usual):
-                    reason = (
-                        f"Governing law: {law.value}, where {count} of {laws.total()} {noun} choose {usual}."
-                    )
-                    yield Unusual(digest.name, "governing-law", reason, law.cites, law.checked)
+    return [name for name, like in zip(sketches, likeness, strict=True) if like < usual - _DEPARTURE]

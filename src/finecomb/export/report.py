@@ -86,7 +86,7 @@ def _summary(word: Word, deal: Deal, analysis: Analysis) -> None:
     _chart(word, "Flags by severity", rows, dict(zip(STANDINGS, _STANDING_COLOURS, strict=True)))
     gravest = [
         (number, each)
-        for number, each in enumerate(analysis.issues, 1)
+        for number, each in enumerate(_tiers(analysis)[0], 1)
         if each.rule.severity in SEVERITIES[:2]
     ]
     if gravest:
@@ -103,10 +103,25 @@ def _summary(word: Word, deal: Deal, analysis: Analysis) -> None:
         word.table([0.6, 0.9, 2.6, 3.6], ["Part", "Severity", "Issue", "Contracts"], lines)
 
 
+def _tiers(analysis: Analysis) -> tuple[list[Issue], list[Issue], list[Issue]]:
+    """The issues that are set out in full, those of low severity, and those on possible findings alone."""
+    major: list[Issue] = []
+    minor: list[Issue] = []
+    possible: list[Issue] = []
+    for issue in analysis.issues:
+        faint = [flag.possible and issue.rule.severity != "critical" for flag in issue.flags]
+        for tier, wanted in ((minor if issue.rule.severity == "low" else major, False), (possible, True)):
+            if flags := tuple(
+                flag for flag, is_faint in zip(issue.flags, faint, strict=True) if is_faint == wanted
+            ):
+                tier.append(Issue(issue.rule, flags))
+    return major, minor, possible
+
+
 def _red_flags(word: Word, deal: Deal, analysis: Analysis) -> None:
     if not analysis.issues:
         word.paragraph("No rule of the playbook raised a flag.")
-    major = [issue for issue in analysis.issues if issue.rule.severity != "low"]
+    major, minor, possible = _tiers(analysis)
     shown = [flag for issue in major for flag in issue.flags[:_FLAGS_AN_ISSUE]]
     quotes = quote_all(deal, (cite for flag in shown for cite in flag.cites[:_QUOTES_A_FLAG]))
     for number, issue in enumerate(major, 1):
@@ -121,16 +136,14 @@ def _red_flags(word: Word, deal: Deal, analysis: Analysis) -> None:
                 )
                 word.table([1, 2.3], ["Contract", heading], rows)
         _left_out(word, len(issue.flags) - _FLAGS_AN_ISSUE, "Flags")
-    if minor := analysis.issues[len(major) :]:
-        word.paragraph(f"2.{len(major) + 1}  Points of low severity", "Heading 2")
-        lines = (
-            [
-                [Text(each.rule.title, "Table Strong"), Text(each.rule.next_step, "Table Note")],
-                _cited(analysis, each),
-            ]
-            for each in minor
-        )
-        word.table([1, 1.5], ["Issue and next step", "Where (the workbook has the quotes)"], lines)
+    briefly = {"Points of low severity": minor, "Possible findings, worth a look": possible}
+    for number, heading in enumerate(filter(briefly.get, briefly), len(major) + 1):
+        word.paragraph(f"2.{number}  {heading}", "Heading 2")
+        lines: list[list[Content]] = [
+            [_severity(issue), Text(issue.rule.title, "Table Strong"), _cited(analysis, issue)]
+            for issue in briefly[heading]
+        ]
+        word.table([0.9, 2.6, 4.2], ["Severity", "Issue", "Where (the workbook has the quotes)"], lines)
 
 
 def _consents(word: Word, deal: Deal, analysis: Analysis) -> None:

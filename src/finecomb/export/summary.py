@@ -15,6 +15,8 @@ STANDINGS = {
     "Unchecked": "Found by software, and not yet confirmed by a reviewer.",
     "Needs review": "The software could not settle the point, and says why.",
 }
+_MAX_FORMS = 200
+"""Contracts on a shared form beyond this many are listed without their differences."""
 _MAX_DIFFERENCES = 8
 _LONGEST_DIFFERENCE = 240
 
@@ -116,9 +118,15 @@ def room_notes(deal: Deal, analysis: Analysis) -> Iterator[Note]:
                     text += f" It changes {series(sections)}."
                 text += " It changes a party." * identity.changes_party
                 yield Note(member.role.capitalize(), member.digest.name, text)
+    forms = 0
     for duplicate in analysis.duplicates:
         if duplicate.exact:
             yield Note("Duplicate", duplicate.name, f"{duplicate}.")
+            continue
+        if duplicate.relation == "same-form" and (forms := forms + 1) > _MAX_FORMS:
+            yield Note(
+                "Near duplicate", duplicate.name, f"{duplicate}, and about {duplicate.similarity:.0%} alike."
+            )
             continue
         found = compare(deal, duplicate)
         lines = [
