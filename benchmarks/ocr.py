@@ -68,7 +68,7 @@ def cpu_seconds():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pages", type=int, default=8)
+    parser.add_argument("--pages", type=int, default=6)
     pages = list(sample_pages(max(parser.parse_args().pages, 2)))
     finecomb(as_png(pages[0][0].crop((0, 0, 900, 600))))  # Loads the networks, once a process.
     print("| Scans | Reader | Seconds a page | Words right |\n|---|---|---|---|")
