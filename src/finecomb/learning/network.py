@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from finecomb.learning.arrays import Bools, Floats, Ints
 
-_HIDDEN = 24
-_STEPS = 120
-_PRECISIONS = {"linear": 3.0, "hidden": 3.0, "hidden_offsets": 10.0, "output": 3.0, "own": 30.0}
+_HIDDEN = 16
+_STEPS = 100
+_PRECISIONS = {"linear": 3.0, "hidden": 10.0, "hidden_offsets": 100.0, "output": 3.0, "own": 150.0}
 
 
 class Cases(NamedTuple):

@@ -7,14 +7,16 @@ import numpy as np
 from msgspec import Struct
 
 from finecomb.learning.arrays import Bools, Floats, Ints
+from finecomb.learning.chain import Chains
 from finecomb.learning.network import Cases, Network, sigmoid, train_network
+from finecomb.learning.sparse import Rows, offsets
 from finecomb.packs.topics.cases import first_guess
 
-_RECALL_WEIGHT = 1.3
+_RECALL_WEIGHT = 1.6
 """The squared beta of the F measure that `found` aims at."""
 _FOUND_RANGE = 0.1, 0.45
-_JOIN = 1.0
-"""What a passage pays in log odds for each of its ends, which closes gaps and drops strays."""
+_JOIN = 0.5
+"""The log odds that a sentence gains from a found neighbour. More makes passages whole, but less tight."""
 _POSSIBLE_RECALL = 0.96
 _POSSIBLE_RANGE = 0.01, 0.15
 
@@ -40,7 +42,11 @@ class Blend(Struct, frozen=True):
         return _confidence(self.network, pairs)
 
     def found(self, confidence: Floats) -> Bools:
-        return confidence >= self.found_from
+        """The best path of a chain over the confidences, so that a passage comes whole and without gaps."""
+        count = len(confidence)
+        transitions = np.tile(np.array([[0, 0], [0, _JOIN]], np.float32), (len(self.found_from), 1, 1))
+        one_each = Rows(np.arange(count + 1), np.arange(count, dtype=np.int32), count)
+        return Chains(_logit(confidence) - _logit(self.found_from), transitions).decode(one_each, offsets([count]))
 
 
 def fit_blend(pairs: Sequence[Open], targets: Sequence[Bools], reviewed: Bools, *, seed: int) -> Blend:
@@ -66,6 +72,11 @@ def fit_blend(pairs: Sequence[Open], targets: Sequence[Bools], reviewed: Bools, 
     found_from = [_found_from(column[column > 0]) for column in sentences.T]
     possible_from = np.minimum([_possible_from(column) for column in best.T], found_from)
     return Blend(network, np.array(found_from, np.float32), possible_from.astype(np.float32))
+
+
+def _logit(probabilities: Floats) -> Floats:
+    inside = np.clip(probabilities, 1e-4, 1 - 1e-4)
+    return np.log(inside / (1 - inside))
 
 
 def _confidence(network: Network, pairs: Open) -> Floats:

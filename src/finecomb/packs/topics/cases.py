@@ -13,9 +13,9 @@ from finecomb.learning.network import Cases
 from finecomb.packs.topics.context import Context
 from finecomb.text.tokens import Tokens
 
-_OPEN_FROM = 0.3
-_OPEN_BESIDE = 0.8
-_ALWAYS_OPEN = 2
+_OPEN_FROM = 0.15
+_OPEN_BESIDE = 0.55
+_ALWAYS_OPEN = 3
 """Each topic's best sentences stay open however low they score, so that every document gets a confidence."""
 _REACH = 3
 

@@ -47,9 +47,9 @@ class Screen(Struct, frozen=True, dict=True):
 
 def describe(text: str, tokens: Tokens, context: Context) -> Rows:
     """Each sentence's features: its words and stems, its headings, its list's lead-in and its section."""
-    stems, bounds = _stems(text, tokens)
+    stems, bounds = stems_of(text, tokens)
     headings = tokenise_text(joined := " ".join(context.headings))
-    heading_stems, _ = _stems(joined, headings)
+    heading_stems, _ = stems_of(joined, headings)
     heading_starts = offsets([len(heading) + 1 for heading in context.headings])
     heading_bounds = np.searchsorted(headings.starts[headings.shapes != Shape.MARK], heading_starts)
 
@@ -75,7 +75,7 @@ def _weigh(rows: Rows, weight: float, typical: int) -> Rows:
     return rows._replace(values=np.repeat(values, counts))
 
 
-def _stems(text: str, tokens: Tokens) -> tuple[Hashes, Ints]:
+def stems_of(text: str, tokens: Tokens) -> tuple[Hashes, Ints]:
     """The first letters of each word, without the marks, and where each sentence's start."""
     words = tokens.shapes != Shape.MARK
     letters = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
