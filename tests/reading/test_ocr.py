@@ -83,7 +83,7 @@ def test_a_long_scan_is_read_in_parts_and_a_missing_part_is_reported():
     first = read_scans(data, [1])
     partial = merge_scans(waiting, first)
     assert partial.status == "partial"
-    assert partial.problem.startswith("Page 2-3 could not be read")
+    assert partial.problem.startswith("Pages 2-3 could not be read")
     whole = merge_scans(waiting, first | read_scans(data, [3, 2]))
     assert (whole.status, whole.source) == (
         "read",

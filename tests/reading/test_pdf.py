@@ -153,6 +153,14 @@ def test_boxes_cover_a_spans_ink_as_the_page_is_displayed(rotation, sideways):
     assert [min(lefts), min(tops), max(rights), max(bottoms)] == pytest.approx(ink, abs=0.008)
 
 
+def test_a_span_has_boxes_on_every_page_that_it_touches():
+    data = pdf(column(CLAUSE), [], column(CLAUSE), column(CLAUSE))
+    reading = read(data)
+    boxes = page_boxes(data, reading, reading.source.index("consent"), reading.source.rindex("\f") + 1)
+    assert [box.page for box in boxes] == [1, 3, 3]
+    assert boxes[0].left > boxes[1].left
+
+
 def test_a_page_that_does_not_exist_is_a_clear_error():
     with pytest.raises(FinecombError, match="Page 3 cannot be shown"):
         page_image(pdf(column(CLAUSE)), 3)

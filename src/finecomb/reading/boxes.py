@@ -1,8 +1,9 @@
 """From a span to its boxes on the page, worked out when asked."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from finecomb.document import Page, Reading
@@ -34,18 +35,19 @@ def boxes_of_spans(
 ) -> list[list[Box]]:
     """`page_boxes` for many spans, loading each page once."""
     boxes: list[list[Box]] = [[] for _ in spans]
-    offset = 0
-    for number, page in enumerate(reading.pages if reading.format in ("pdf", "image") else (), 1):
-        here = {
-            index: (start - offset, end - offset)
-            for index, (start, end) in enumerate(spans)
-            if max(start, offset) < min(end, offset + len(page.text))
-        }
-        offset += len(page.text) + 1
-        if page.words:
+    starts = list(accumulate((len(page.text) + 1 for page in reading.pages), initial=0))
+    by_page: dict[int, dict[int, tuple[int, int]]] = {}
+    for index, (start, end) in enumerate(spans if reading.format in ("pdf", "image") else ()):
+        for number in range(
+            max(bisect_right(starts, start), 1), min(bisect_left(starts, end) + 1, len(starts))
+        ):
+            by_page.setdefault(number, {})[index] = start - starts[number - 1], end - starts[number - 1]
+    for number, here in sorted(by_page.items()):
+        page = reading.pages[number - 1]
+        if page.words or not page.text:
             placed = [list(_scanned(page, *span)) for span in here.values()]
         else:
-            placed = _typed(data, number, list(here.values()), passwords) if here else []
+            placed = _typed(data, number, list(here.values()), passwords)
         for index, rects in zip(here, placed, strict=True):
             boxes[index] += [
                 Box(number, *(round(min(max(edge, 0), 1), 4) for edge in rect)) for rect in rects

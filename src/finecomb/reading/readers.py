@@ -12,7 +12,7 @@ from finecomb.reading.edgar import exhibit_body
 from finecomb.reading.formats import NOT_REVIEWED, identify
 from finecomb.reading.limits import WAITING, Refusal, refused
 
-POOR_CONFIDENCE = 0.98
+POOR_CONFIDENCE = 0.99
 """A scanned page whose `ocr_confidence` is under this is a poor scan."""
 
 # Each is imported when it is first needed, so that a room of PDFs never loads the others' libraries.
@@ -74,7 +74,7 @@ def merge_scans(reading: Reading, scans: Mapping[int, Page]) -> Reading:
     for number, page in enumerate(pages, 1):
         if page.problem:
             lost.setdefault(page.problem, []).append(number)
-    problems += [f"Page {_ranges(numbers)} could not be read: {why}." for why, numbers in lost.items()]
+    problems += [f"{_name_pages(numbers)} could not be read: {why}." for why, numbers in lost.items()]
     if not any(page.text and not page.text.isspace() for page in pages):
         problem = " ".join(problems) or "No text was found in the file."
         return replace(reading, pages=(), status="unreadable", problem=problem)
@@ -83,9 +83,10 @@ def merge_scans(reading: Reading, scans: Mapping[int, Page]) -> Reading:
     )
 
 
-def _ranges(numbers: list[int]) -> str:
+def _name_pages(numbers: list[int]) -> str:
     runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
-    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    ranges = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"Pages {ranges}" if len(numbers) > 1 else f"Page {ranges}"
 
 
 def _read_format(format: str, data: bytes, passwords: Sequence[str]) -> Reading:
