@@ -41,7 +41,7 @@ def test_review_export_and_search(pack, inline, capsys):
         ("review room --structure swap", "--structure"),
         ("review room --as-of 03/04/2030", "--as-of"),
         ("review room --playbook none.toml", "no playbook"),
-        ("review room --playbook room/a.txt", "playbook"),
+        ("review room --playbook room/a.txt", "not valid TOML"),
         ("review", "Name a room"),
         ("export room out.xlsx", "not a deal"),
         ("search nowhere word", "not a deal"),

@@ -21,7 +21,14 @@ WATCHER = """
 import os, sys
 log = open(os.environ["SOCKET_LOG"], "a", buffering=1)
 log.write("watching\\n")
-sys.addaudithook(lambda event, arguments: event.startswith("socket.") and log.write(f"{event}\\n"))
+
+def watch(event, arguments):
+    if event.startswith("socket."):
+        log.write(f"{event}\\n")
+    if event == "import" and arguments[0] == "onnxruntime":
+        log.write(f"no-telemetry={os.environ.get('ORT_DISABLE_TELEMETRY')}\\n")
+
+sys.addaudithook(watch)
 """
 
 
@@ -126,5 +133,5 @@ def test_a_review_with_ocr_opens_no_connection(pack, tmp_path):
                 continue
             time.sleep(0.01)
     assert "written consent" in records(tmp_path / "deal")["scan.tif"].text
-    assert (tmp_path / "log").read_text().split() == ["watching", "watching"]
+    assert (tmp_path / "log").read_text().split() == ["watching", "watching", "no-telemetry=1"]
     assert connections == []

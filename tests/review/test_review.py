@@ -9,6 +9,7 @@ import pytest
 from finecomb.deal import Change, Deal
 from finecomb.document import Page, Reading, Span
 from finecomb.errors import FinecombError, UsageError
+from finecomb.reading.limits import refused
 from finecomb.review import review, stages
 from finecomb.review.executor import TimedOut, WorkerLost
 from tests.review.rooms import (
@@ -188,6 +189,9 @@ def test_the_default_deal_is_never_shared_by_two_rooms_of_one_name(run, room, tm
 def test_a_deal_inside_its_room_is_not_reviewed(run, room):
     run(room, room / "deal")
     assert list(records(run(room, room / "deal").deal)) == ["a.txt", "b/b.txt"]
+    assert run().cautions == (("deal", "It is the folder of another finecomb deal."),)
+    with pytest.raises(UsageError, match="not a room"):
+        run(room / "deal")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has access lists, not modes")
@@ -238,6 +242,13 @@ def test_a_failure_costs_one_file_and_is_tried_again_next_time(run, inline, erro
     assert run().statuses == {"read": 2}
 
 
+def test_a_file_that_ran_out_of_memory_is_tried_again(run, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(stages, "read", lambda data, **_: refused("pdf", MemoryError()))
+        assert run().statuses == {"unreadable": 2}
+    assert run().statuses == {"read": 2}
+
+
 def test_a_scans_pages_are_shared_out_and_a_crash_costs_one_page(run, room, inline, monkeypatch):
     lines = dict(enumerate(contract(ASSIGNMENT).split("\n\n"), start=1))
     runs = []
@@ -253,6 +264,9 @@ def test_a_scans_pages_are_shared_out_and_a_crash_costs_one_page(run, room, inli
     assert runs == [[1, 2, 3, 4], [5, 6, 7, 8], [5], [6], [7], [8], [8]]
     assert record.status == "partial" and "crashed" in record.problem
     assert record.states == {"anti-assignment": "found", "change-of-control": "unreadable"}
+    runs.clear()
+    assert records(run().deal)["scan.tif"] == record
+    assert runs == [[8], [8]], "pages that were read are not read again"
 
 
 def test_a_stopped_review_says_so_and_goes_on(run, inline, tmp_path):

@@ -64,6 +64,9 @@ def main() -> None:
         # Piped output is UTF-8 on every system, and no character of a contract can stop the printing.
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    if not os.environ.get("FINECOMB_DEBUG"):
+        # As they clean up after a fault that is already reported, libraries print tracebacks of their own.
+        sys.unraisablehook = lambda _: None
     sys.exit(run())
 
 

@@ -1,3 +1,4 @@
+import os
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -67,6 +68,10 @@ def command(
     """
     from finecomb.review import review
 
+    if cluster and not os.environ.get("FINECOMB_DEBUG"):
+        import logging
+
+        logging.disable()  # Dask logs a traceback for each fault that the review reports in a line.
     try:
         with progress_bar() as progress:
             summary = review(

@@ -28,6 +28,9 @@ SCHEMA = (
     " structure BLOB NOT NULL, reading BLOB NOT NULL)",
     "CREATE TABLE texts (id INTEGER PRIMARY KEY REFERENCES contents, text TEXT NOT NULL)",
     _INDEX.format("texts"),
+    # The pages that OCR has read of a scan that is not finished.
+    "CREATE TABLE scans (hash TEXT NOT NULL, reader TEXT NOT NULL, pages BLOB NOT NULL)",
+    "CREATE INDEX scans_by_hash ON scans (hash)",
     # The machine's results. A review replaces them freely.
     "CREATE TABLE results (id INTEGER PRIMARY KEY REFERENCES contents, packs TEXT NOT NULL,"
     " record BLOB NOT NULL)",

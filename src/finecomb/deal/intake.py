@@ -3,7 +3,7 @@
 import hashlib
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from finecomb.deal.database import Database
 from finecomb.deal.decisions import Decision
 from finecomb.deal.documents import ENTRIES, Entry, Result, load_result, refresh
 from finecomb.deal.rows import Source
-from finecomb.document import Document, Reading
+from finecomb.document import Document, Page, Reading, Status
 from finecomb.field import Field
 from finecomb.files import replacing
 from finecomb.record import Record
@@ -33,7 +33,8 @@ class Outcome(Struct, frozen=True, kw_only=True):
     structure: bytes
     text: str
     result: bytes
-    unread: bool
+    status: Status
+    problem: str | None
 
     @classmethod
     def of(cls, digest: str, size: int, reading: Reading, document: Document, record: Record) -> "Outcome":
@@ -52,7 +53,8 @@ class Outcome(Struct, frozen=True, kw_only=True):
             structure=msgspec.msgpack.encode(replace(document, text="")),
             text=document.text,
             result=msgspec.msgpack.encode(Result(Source.of(digest, size, reading), record)),
-            unread=reading.status == "unreadable",
+            status=reading.status,
+            problem=reading.problem,
         )
 
 
@@ -116,6 +118,20 @@ class Intake:
     def source(self, digest: str) -> Source:
         (content,) = self._database.one("SELECT id FROM contents WHERE hash = ?", digest)
         return load_result(self._database, content).source
+
+    def keep_scans(self, digest: str, reader: str, pages: Mapping[int, Page]) -> None:
+        """Hours of OCR on one file survive a review that is stopped."""
+        self._database.all(
+            "INSERT INTO scans VALUES (?, ?, ?)", digest, reader, msgspec.msgpack.encode(pages)
+        )
+
+    def kept_scans(self, digest: str, reader: str) -> dict[int, Page]:
+        kept = self._database.all("SELECT pages FROM scans WHERE hash = ? AND reader = ?", digest, reader)
+        batches = (msgspec.msgpack.decode(pages, type=dict[int, Page]) for (pages,) in kept)
+        return {number: page for batch in batches for number, page in batch.items()}
+
+    def drop_scans(self, digest: str) -> None:
+        self._database.all("DELETE FROM scans WHERE hash = ?", digest)
 
     def set_finished(self, finished: bool) -> None:
         with self._database.transaction():

@@ -1,5 +1,6 @@
 """The deal, as the rest of finecomb and its users see it."""
 
+import os
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from os import PathLike
@@ -42,7 +43,7 @@ class Deal:
 
     @staticmethod
     def exists(folder: str | PathLike[str]) -> bool:
-        return (Path(folder) / FILE).is_file()
+        return os.path.isfile(Path(folder) / FILE)  # noqa: PTH113 (Path.is_file raises on too long a name)
 
     def close(self) -> None:
         self.database.close()

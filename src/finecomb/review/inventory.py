@@ -1,8 +1,10 @@
 """What is in the room now, and how that differs from what the deal holds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 import msgspec
@@ -24,6 +26,20 @@ class Inventory:
     """By hash, for the files that could not be opened."""
     new: int = 0
     """How many files the deal has never read."""
+
+
+def outside_deals(room: Path, files: Iterable[File]) -> Iterator[File]:
+    """Another deal in the room is listed once. Its copies may be another client's files."""
+    is_deal = cache(lambda folder: Deal.exists(room / folder))
+    listed = set()
+    for file in files:
+        folder = next(filter(is_deal, accumulate(file.name.split("/")[:-1], "{}/{}".format)), None)
+        if folder is None:
+            yield file
+        elif folder not in listed:
+            listed.add(folder)
+            problem = "It is the folder of another finecomb deal."
+            yield File(folder, b"", Reading(format="folder", status="not-reviewed", problem=problem))
 
 
 def take_inventory(

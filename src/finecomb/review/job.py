@@ -19,7 +19,14 @@ from finecomb.reading import File, unpack
 from finecomb.reading.plain import decode
 from finecomb.review import stages
 from finecomb.review.executor import Executor, WorkerLost
-from finecomb.review.inventory import Inventory, same_rooms, settle_departures, settle_names, take_inventory
+from finecomb.review.inventory import (
+    Inventory,
+    outside_deals,
+    same_rooms,
+    settle_departures,
+    settle_names,
+    take_inventory,
+)
 from finecomb.review.plan import Plan, make_plan
 from finecomb.review.pool import Pool, fitting_jobs
 from finecomb.review.schedule import Schedule, is_current
@@ -90,6 +97,8 @@ def review(
 
 
 def _deal_folder(room: Path | None, deal: Location | None) -> Path:
+    if room is not None and Deal.exists(room):
+        raise UsageError(f"{room} is a deal, not a room. To work on it again, pass --deal {room}")
     if deal is None:
         if room is None:
             raise UsageError(
@@ -146,7 +155,7 @@ def _files(room: Path, deal: Path, plan: Plan, executor: Executor) -> Iterable[F
         except WorkerLost:
             return executor.submit(function, *arguments).result()
 
-    files = unpack(room, skip=deal, passwords=plan.passwords, isolate=isolate)
+    files = outside_deals(room, unpack(room, skip=deal, passwords=plan.passwords, isolate=isolate))
     if (first := next(files, None)) is None:
         raise UsageError(f"There are no documents in {room}.")
     return chain([first], files)

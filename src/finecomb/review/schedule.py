@@ -129,30 +129,39 @@ class Schedule:
             raise
         except Exception as error:
             return self._recover(task, error)
+        intake, reader = self._deal.intake, self._plan.reader_stamp
         if isinstance(result, Outcome):
-            reader = self._plan.reader_stamp + (_UNREAD if result.unread else "")
+            # Memory that ran out says nothing about the file.
+            content.whole &= "memory" not in (result.problem or "")
+            reader += _UNREAD if result.status == "unreadable" else ""
             self._store(result, Stamp(reader if content.whole else "", self._plan.packs_stamp))
+            if content.whole and content.scans:
+                intake.drop_scans(content.hash)
         elif isinstance(result, Reading):
-            self._share_scans(content, result)
+            content.reading, content.scans = result, intake.kept_scans(content.hash, reader)
+            self._share_scans(content, [page for page in waiting_scans(result) if page not in content.scans])
         else:
-            self._add_scans(task, result)
+            intake.keep_scans(
+                content.hash, reader, {n: page for n, page in result.items() if not page.problem}
+            )
+            self._add_scans(content, task.pages, result)
 
-    def _share_scans(self, content: _Content, reading: Reading) -> None:
-        pages = list(waiting_scans(reading))
-        content.reading, content.waiting = reading, len(pages)
+    def _share_scans(self, content: _Content, pages: Sequence[int]) -> None:
+        content.waiting = len(pages)
         self._scans += len(pages)
         # Every task carries the whole file, so a large one goes out in longer runs of pages.
         worthwhile = max(_PAGES_A_TASK, content.size // _BYTES_A_PAGE_OF_TASK)
-        step = min(worthwhile, -(-len(pages) // self._executor.slots))
+        step = min(worthwhile, -(-len(pages) // self._executor.slots)) or 1
         self._follow_ups += (
             _Task(content, "scan", pages[at : at + step]) for at in range(0, len(pages), step)
         )
+        if not pages:
+            self._add_scans(content, (), {})
 
-    def _add_scans(self, task: _Task, scans: Mapping[int, Page]) -> None:
-        content = task.content
+    def _add_scans(self, content: _Content, pages: Sequence[int], scans: Mapping[int, Page]) -> None:
         content.scans |= scans
-        content.waiting -= len(task.pages)
-        self._scanned += len(task.pages)
+        content.waiting -= len(pages)
+        self._scanned += len(pages)
         if content.reading and not content.waiting:
             content.reading = merge_scans(content.reading, content.scans)
             self._follow_ups.appendleft(_Task(content, "reading"))
@@ -166,7 +175,7 @@ class Schedule:
             self._follow_ups.append(_Task(content, task.stage, task.pages, retried=True))
         elif task.stage == "scan":
             content.whole = False
-            self._add_scans(task, {task.pages[0]: Page("", problem=_cause(error))})
+            self._add_scans(content, task.pages, {task.pages[0]: Page("", problem=_cause(error))})
         else:
             problem = f"It could not be reviewed: {_cause(error)}. Save it again as PDF, or read it by hand."
             reading = content.reading or Reading(format="unknown", status="unreadable", problem=problem)
