@@ -30,9 +30,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where the room and its deal are kept")
     parser.add_argument("--sample", type=int, default=30)
+    parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     write_room(options.folder / "room")
-    review(options.folder / "room", options.folder / "room.deal", chart=False)
+    review(options.folder / "room", options.folder / "room.deal", jobs=options.jobs, chart=False)
     with Deal.open(options.folder / "room.deal") as deal:
         analysis = analyse(deal)
 

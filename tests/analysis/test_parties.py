@@ -14,6 +14,8 @@ BIRCH = Party("Birch Retail LLC", ("Customer",))
         ("Société Générale de Câbles S.A.", "Societe Generale de Cables", True),
         ("Smith & Sons Ltd", "Smith and Sons Limited", True),
         ("Acme Precision Toools, Inc.", "Acme Precision Tools, Inc.", True),
+        ("Zenith Corp. d/b/a Acme Tools", "Acme Tools, Inc.", True),
+        ("Acme GmbH & Co. KG", "Acme GmbH", True),
         ("Acme Tools, Inc.", "Acme, Inc.", False),
         ("Acme Holdings, Inc.", "Acme Tools, Inc.", False),
         ("Acmeco, Inc.", "Acme", False),

@@ -101,6 +101,8 @@ def identify(name: str, document: Document, facts: Mapping[str, Finding]) -> Ide
     text = document.text
     printed = _printed_title(text[:_HEAD])
     title = facts.get("document-name", NOTHING).value or printed
+    if _AMENDMENT.search(printed) and title in printed:
+        title = printed
     heading = f"{title}\n{printed}"
     amendment = bool(_AMENDMENT.search(heading) or _SELF.search(text, 0, _PREAMBLE))
     restated = not amendment and _RESTATED.search(heading) is not None

@@ -233,8 +233,8 @@ def _control(why: _Reasoning, structure: Structure) -> Iterator[Point]:
             yield why.bites(["consent"], "may bear on a change of control")
         return
     why.cites += why.wording.definitions
-    why.use(answer, "the consequence")
     if not effects:
+        why.use(answer, "the consequence")
         if not answer.checked:
             why.doubts.append("none can be ruled out")
         yield why.spares("deals with a change of control and names no consequence")
@@ -245,6 +245,7 @@ def _control(why: _Reasoning, structure: Structure) -> Iterator[Point]:
             f"covers some changes of control and does not name {a_deal(structure)}", otherwise=effects
         )
     else:
+        why.use(answer, "the consequence")
         conditional = why.use(digest.answer("change-of-control-conditional"), "the absence of a condition")
         if conditional.value == "yes":
             why.doubts.insert(0, "that depends on who the buyer is")

@@ -1,5 +1,6 @@
 """Who is who: the names of parties, the likely target, and each contract's sides."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -14,6 +15,7 @@ from finecomb.text.values import same_value, words_of
 Side = Literal["target", "counterparty", "unknown"]
 
 BOTH = "both"
+_ALSO = re.compile(r"(?i)\s\(?(?:d/?b/?a|[fa]/k/a|t/a|doing business as|trading as|formerly(?: known as)?)\s")
 _LEGAL_FORMS = {
     "ab", "ag", "bv", "co", "company", "corp", "corporation", "gmbh", "inc", "incorporated", "kg",
     "limited", "llc", "llp", "lp", "ltd", "na", "nv", "oy", "plc", "pte", "pty", "sa", "sarl", "sas", "spa",
@@ -82,7 +84,7 @@ def name_key(name: str) -> str:
     words = words_of(plain.replace(".", "").replace("&", " and "))
     if len(words) > 1 and words[0] == "the":
         del words[0]
-    while len(words) > 1 and words[-1] in _LEGAL_FORMS:
+    while len(words) > 1 and (words[-1] in _LEGAL_FORMS or words[-1] == "and"):
         words.pop()
     return " ".join(words)
 
@@ -134,6 +136,11 @@ def find_sides(parties: Sequence[Party], targets: Sequence[str]) -> Sides:
 
 @lru_cache(maxsize=1 << 16)
 def _fit(name: str, target: str) -> int:
+    """The best fit among the trading and former names that either gives."""
+    return max(_fit_one(one, other) for one in _ALSO.split(name) for other in _ALSO.split(target))
+
+
+def _fit_one(name: str, target: str) -> int:
     """4 for the very name, 3 but for its legal form, 2 for a misspelling, 1 for its first words."""
     if "".join(words_of(name)) == "".join(words_of(target)):
         return 4

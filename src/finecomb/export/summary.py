@@ -56,9 +56,9 @@ def headlines(analysis: Analysis) -> list[str]:
     for structure in analysis.structures:
         counts = analysis.outcome_counts(structure)
         lines.append(
-            f"In {a_deal(structure)}, consent is likely for {counts['consent likely']:,} of "
+            f"In {a_deal(structure)}, consent is likely for {counts['consent likely'] or 'none'} of "
             f"{counted(len(analysis.consents), 'contract')}, and "
-            f"{counted(counts['needs review'], 'more needs', 'more need')} review."
+            f"{counted(counts['needs review'], 'needs', 'need')} review."
         )
     expired = sum(term.state == "expired" for term in analysis.deadlines)
     coming = len(analysis.deadlines) - expired

@@ -90,6 +90,8 @@ class Word:
             column.width = Inches(WIDTH * share / sum(shares))
         lines = (_element(side, val="single", sz="4", color=RULE) for side in ("top", "bottom", "insideH"))
         table._tbl.tblPr.find(qn("w:tblLayout")).addprevious(_element("tblBorders", *lines))
+        # The cells' padding would otherwise hang the table out into the margin.
+        table._tbl.tblPr.find(qn("w:tblBorders")).addprevious(_element("tblInd", w="108", type="dxa"))
         if header:
             row = self._row(table, [Text(title, "Table Header", NAVY) for title in header])
             row._tr.get_or_add_trPr().append(_element("tblHeader"))
