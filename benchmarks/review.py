@@ -1,12 +1,13 @@
 """Whole reviews through the command line, each beside its yardstick.
 
-python benchmarks/review.py                    the 120 CUAD PDFs
+python benchmarks/review.py                    the CUAD PDFs that have no scanned page
 python benchmarks/review.py --copies 8         each of them eight times, altered, so start-up counts for less
 python benchmarks/review.py --scale 2000       also 2,000 and 20,000 altered text contracts (slow)
 """
 
 import argparse
 import json
+import os
 import random
 import re
 import shutil
@@ -92,9 +93,13 @@ def train_paper_pack(folder: Path) -> Path:
 
 
 def pdf_room(folder: Path, copies: int) -> Path:
-    """A comment after its end makes each copy a different file, which has to be read."""
+    """The PDFs that need no OCR. A comment after its end makes each copy a different file."""
+    from finecomb.reading import read, waiting_scans
+
     folder.mkdir()
-    for number, path in enumerate(sorted((CUAD / "pdf").iterdir()) * copies):
+    paths = sorted((CUAD / "pdf").iterdir())
+    paths = [path for path in paths if not waiting_scans(read(path.read_bytes(), ocr=False))]
+    for number, path in enumerate(paths * copies):
         (folder / f"{number:05}.pdf").write_bytes(path.read_bytes() + b"\n%%%d\n" % number)
     return folder
 
@@ -127,7 +132,13 @@ def whole_reviews(work: Path, pack: Path, copies: int) -> None:
     room, deal = pdf_room(work / "pdf", copies), work / "deal"
     bare = bare_extraction(room)
     paper = review(room, deal, "--pack", pack, "--jobs", 2).seconds
-    row(f"{120 * copies} PDFs to the chart, `crf-pa`", paper, "bare pypdfium2", bare, "at most 2.5")
+    row(
+        f"{len(list(room.iterdir()))} text PDFs to the chart, `crf-pa`",
+        paper,
+        "bare pypdfium2",
+        bare,
+        "at most 2.5",
+    )
     default = review(room, deal, "--jobs", 2).seconds
     row("The same, default packs", default, "the row above", paper, "at most 5")
     second = review(room, deal, "--jobs", 2, fresh=False).seconds
@@ -163,6 +174,7 @@ def main() -> None:
     parser.add_argument("--copies", type=int, default=1)
     parser.add_argument("--scale", type=int, metavar="N", help="compare N documents with ten times as many")
     options = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         pack = options.pack or train_paper_pack(work / "pack")

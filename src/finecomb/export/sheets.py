@@ -186,7 +186,6 @@ class Table(Sheet):
         super()._open(name)
         self.worksheet.freeze_panes(1, self._frozen)
         self.worksheet.repeat_rows(0)
-        self.worksheet.hide_gridlines(0)
         if self._frozen:
             self.worksheet.repeat_columns(0, self._frozen - 1)
         # The spaces keep a title clear of its filter's button.

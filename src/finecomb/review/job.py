@@ -86,9 +86,8 @@ def review(
             inventory = take_inventory(opened, place, files, opened.intake.stamps(), executor, progress)
             _reconcile(opened, inventory, place, named=deal is not None, adding=adding)
         if chart and inventory.new:
-            import_module(
-                "finecomb.export.tables"
-            )  # While the workers start, this process has time to spare.
+            # While the workers start, this process has time to spare.
+            import_module("finecomb.export.tables")
         opened.configure(**settings)
         opened.database.put("packs", (plan.packs, plan.floor))
         reviewed = _bring_up_to_date(opened, inventory, plan, executor, progress)
