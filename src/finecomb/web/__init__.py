@@ -1,0 +1,1 @@
+"""The review app: a thin layer over the Python API, served to a browser on this machine."""

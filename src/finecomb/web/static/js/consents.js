@@ -1,0 +1,32 @@
+// A consent's status and owner are saved as soon as they change.
+
+import { afterDecisions, save } from "./decisions.js";
+import { on, one } from "./dom.js";
+import { holdingKeys } from "./keys.js";
+import { base, part } from "./server.js";
+
+const rowOf = (number) => one(`tr[data-document="${number}"]`);
+
+afterDecisions(async (number) => {
+  const [row, fresh] = [rowOf(number), one("tr", await part(`${base}/documents/${number}/consent`))];
+  Object.assign(row.dataset, fresh.dataset);
+  // The controls stay in the page, since the reviewer may by now be typing in one.
+  for (const cell of [...row.cells].slice(0, -1)) cell.replaceWith(fresh.cells[0]);
+  for (const name of ["status", "owner"]) {
+    const control = one(`[name=${name}]`, row);
+    if (!("edited" in control.dataset)) control.value = one(`[name=${name}]`, fresh).value;
+  }
+  one("small", row.lastElementChild).replaceWith(one("small", fresh));
+});
+
+on("input", "tr[data-document] [name]", (control) => (control.dataset.edited = ""));
+
+on("change", "tr[data-document] [name]", async (control) => {
+  const row = control.closest("tr");
+  // An earlier edit of this row must be saved first, to know its version.
+  await holdingKeys(async () => {});
+  delete control.dataset.edited;
+  const { document: number, cell, basis, version } = row.dataset;
+  const [status, owner] = ["status", "owner"].map((name) => one(`[name=${name}]`, row).value);
+  await save(number, cell, "consent", { status, owner, basis, version: Number(version) }, "Schedule saved.");
+});

@@ -1,0 +1,49 @@
+// The bar that shows a running review, and the "revised" event that says the deal has changed.
+
+import { one } from "./dom.js";
+import { base, get, post } from "./server.js";
+
+const [BUSY, IDLE] = [500, 4000];
+let seen;
+let timer;
+
+function show({ running, stage, done, total, error }) {
+  const bar = one("#job");
+  const [words, progress, stop] = bar.children;
+  bar.hidden = !running && !error;
+  bar.classList.toggle("failed", !running);
+  progress.hidden = stop.hidden = !running;
+  const count = total ? `: ${done.toLocaleString()} of ${total.toLocaleString()}` : "…";
+  words.textContent = running ? stage + count : `The work stopped. ${error}`;
+  if (total) progress.value = done / total;
+  else progress.removeAttribute("value");
+  stop.onclick = () => post(`${base}/stop`);
+}
+
+export async function watchJob() {
+  // A server that has gone is reported when the reviewer next asks something of it.
+  const status = await get(`${base}/status`).catch(() => null);
+  if (status) {
+    show(status);
+    const now = `${status.revision} ${status.running}`;
+    if (seen && seen !== now) document.dispatchEvent(new CustomEvent("revised", { detail: status }));
+    seen = now;
+  }
+  clearTimeout(timer);
+  timer = setTimeout(watchJob, status?.running ? BUSY : IDLE);
+}
+
+/** Run `refresh` after each change to the deal, resting between runs so that a review keeps the processor. */
+export function onRevision(refresh) {
+  let [busy, due] = [false, false];
+  document.addEventListener("revised", async () => {
+    due = true;
+    while (due && !busy) {
+      [busy, due] = [true, false];
+      const start = performance.now();
+      await refresh().catch(() => {});
+      await new Promise((resume) => setTimeout(resume, 4 * (performance.now() - start)));
+      busy = false;
+    }
+  });
+}

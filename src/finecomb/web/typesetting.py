@@ -1,0 +1,80 @@
+"""A document as the viewer needs it: paragraphs for its text, and words for its pages."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from msgspec import Struct
+
+from finecomb.document import Document, Reading, Span
+from finecomb.reading.boxes import boxes_of_spans
+from finecomb.text.layout import paragraph_starts
+
+_WORD = re.compile(r"\S+")
+_LONGEST_TITLE = 90
+_LONGEST_NUMBER = 40
+_DEEPEST = 4
+
+
+class Paragraph(Struct, frozen=True, array_like=True):
+    start: int
+    end: int
+    heading_end: int
+    """The text up to here is set in bold."""
+    style: str
+
+
+class Word(Struct, frozen=True, array_like=True):
+    """A span of the text, and its box in fractions of the page."""
+
+    start: int
+    end: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+def paragraphs_of(document: Document, *, wrapped: bool) -> Iterator[Paragraph]:
+    text, sections = document.text, document.sections
+    section_starts = [section.start for section in sections]
+    for start, end in pairwise(sorted({0, *paragraph_starts(text, wrapped=wrapped), len(text)})):
+        span = trimmed(text, Span(start, end))
+        if span.start == span.end:
+            continue
+        start, end = span
+        index = bisect_right(section_starts, start) - 1
+        section = sections[index] if index >= 0 and start < sections[index].end else None
+        heading_end = start
+        if section and section.start == start and section.heading:
+            at = text.find(section.heading, start, min(end, start + _LONGEST_NUMBER + len(section.heading)))
+            heading_end = at + len(section.heading) if at >= 0 else start
+        style = f"depth-{min(section.depth, _DEEPEST)}" if section else "depth-0"
+        if any(table.start <= start < table.end for table in document.contents):
+            style = "contents"
+        elif heading_end > start and end - heading_end <= 1:
+            style, heading_end = f"{style} heading", end
+        elif end - start < _LONGEST_TITLE and not section and text[start:end].isupper():
+            style = "title"
+        yield Paragraph(start, end, heading_end, style)
+
+
+def words_on(
+    page: int, data: bytes, reading: Reading, document: Document, *, passwords: Sequence[str]
+) -> Iterator[Word]:
+    """In reading order, without the page's furniture, which is no part of the text."""
+    offset = sum(len(earlier.text) + 1 for earlier in reading.pages[: page - 1])
+    matches = _WORD.finditer(reading.pages[page - 1].text)
+    spans = [(offset + match.start(), offset + match.end()) for match in matches]
+    for span, boxes in zip(spans, boxes_of_spans(data, reading, spans, passwords=passwords), strict=True):
+        start, end = trimmed(document.text, Span(*map(document.from_source, span)))
+        if boxes and start < end:
+            yield Word(start, end, *boxes[0][1:])
+
+
+def trimmed(text: str, span: Span) -> Span:
+    """A span without the white space at its ends."""
+    words = text[span.start : span.end]
+    start = span.start + len(words) - len(words.lstrip())
+    return Span(start, start + len(words.strip()))
