@@ -55,6 +55,7 @@ def test_a_mistake_is_reported_with_its_place(text, message):
 RENEWAL = 'facts = { renewal-term = { at-least = "1 year" } }'
 LAW = 'facts = { governing-law = { none-of = ["delaware", "New York"] } }'
 BINDS = 'found = "non-compete"\ntarget-is = "restraint-binds"'
+REACH = 'answers = { restraint-binds-affiliates = "yes" }'
 RULES = {
     "found": ('found = ["exclusivity", "non-compete"]', RESTRAINT, ["Unchecked"]),
     "checked": ('found = "non-compete"', RESTRAINT | {"verified": ["non-compete"]}, ["Checked"]),
@@ -78,6 +79,9 @@ RULES = {
     "binds the target": (BINDS, RESTRAINT | {"labels": {"restraint-binds": "Supplier"}}, ["Unchecked"]),
     "binds the other": (BINDS, RESTRAINT | {"labels": {"restraint-binds": "Customer"}}, []),
     "binds someone": (BINDS, RESTRAINT, ["Needs review"]),
+    "an answer": (REACH, RESTRAINT | {"labels": {"restraint-binds-affiliates": "yes"}}, ["Unchecked"]),
+    "another answer": (REACH, RESTRAINT, []),
+    "an unsure answer": (REACH, RESTRAINT | {"unsure": ["restraint-binds-affiliates"]}, ["Needs review"]),
     "another kind": ('found = "non-compete"\nkinds = "nda"', RESTRAINT, []),
     "an excepted kind": ('found = "non-compete"\nexcept-kinds = "supply"', RESTRAINT, []),
     "this structure": ('found = "non-compete"\nstructures = ["asset"]', RESTRAINT, ["Unchecked"]),

@@ -70,6 +70,12 @@ def test_the_date_chooses_between_two_agreements_with_one_counterparty():
     assert families(*room) == [["base.txt", "amendment.txt"], ["old.txt"]]
 
 
+def test_amendments_made_to_several_executives_contracts_stay_apart():
+    ann, bob = (PARTIES | {person: "Executive"} for person in ("Ann Lee", "Bob Ray"))
+    room = base(parties=ann), amendment("ann.txt", parties=ann), amendment("bob.txt", parties=bob)
+    assert families(*room) == [["base.txt", "ann.txt"], ["bob.txt"]]
+
+
 def test_no_link_is_guessed_between_equal_candidates():
     vague = amendment(cites="their contract", title="AMENDMENT TO SUPPLY AGREEMENT")
     assert len(families(base("old.txt", day="July 7, 2015"), base(), vague)) == 3
@@ -131,6 +137,7 @@ DUPLICATES = {
     "a draft": (base("b.txt", body=BODY, day="January 9, 2020", lead="DRAFT\n\n"), ["version"], 1),
     "another year": (base("b.txt", body=BODY, day="March 1, 2021"), ["same-form"], 2),
     "another counterparty": (base("b.txt", body=BODY, parties=FIR), ["same-form"], 2),
+    "no date": (base("b.txt", body=BODY, day="signing"), ["same-form"], 2),
     "another text": (base("b.txt"), [], 2),
 }
 

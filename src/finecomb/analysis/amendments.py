@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from finecomb.analysis.findings import NOTHING, Cite, Finding
+from finecomb.analysis.parties import plain_words
 from finecomb.document import Document
 from finecomb.text.values import Value, find_dates, words_of
 from finecomb.text.values.value import ORDINAL_WORDS, read_ordinal
@@ -22,6 +23,7 @@ _AMENDING = r"(?:amendment|addendum|modification|supplement|variation|amending\s
 _AMENDMENT = re.compile(
     rf"\b(?:{_AMENDING}\b(?!\s(?:and\srestatement|or\b))|(?:extension|novation|assumption)\sagreement)", re.I
 )
+_OPENS_AMENDMENT = re.compile(rf"(?:{ORDINAL_WORDS}\s)?{_AMENDING}\s(?:to|no)\b", re.I)
 _SELF = re.compile(rf"\bthis\s(?:{ORDINAL_WORDS}\s)?[“\"]?{_AMENDING}\b", re.I)
 _RESTATED = re.compile(r"\b(?:amended\s(?:and|&)\s)?restate(?:d|ment)\b", re.I)
 _NUMBER = re.compile(
@@ -123,7 +125,9 @@ def identify(name: str, document: Document, facts: Mapping[str, Finding]) -> Ide
         title=title,
         date=dates[0] if dates else None,
         dates=dates,
-        names=" ".join(words_of(" ".join(word for word in text[:_PREAMBLE].split() if not word.islower()))),
+        names=" ".join(
+            plain_words(" ".join(word for word in text[:_PREAMBLE].split() if not word.islower()))
+        ),
         draft=bool(_DRAFT.search(text, 0, _HEAD) or _DRAFT_NAME.search(name.rpartition("/")[2])),
         amendment=amendment,
         restated=restated,
@@ -140,11 +144,15 @@ def title_words(title: str) -> frozenset[str]:
 
 
 def _printed_title(head: str) -> str:
-    """The first run of capitals, or line in title case, that names a kind of document."""
+    """The first run of capitals, or line in title case, that names a kind of document.
+
+    An amendment's comes first, since a filing's header may give only the name of what it amends.
+    """
     runs = sorted(
         [*_CAPITALS.finditer(head), *_TITLE_LINE.finditer(head)], key=lambda run: (run.start(), -run.end())
     )
-    title = next((run[0] for run in runs if _TITLE_NOUN.search(run[0])), "")
+    titles = [run[0] for run in runs if _TITLE_NOUN.search(run[0])]
+    title = next(filter(_OPENS_AMENDMENT.match, titles[:3]), titles[0] if titles else "")
     return re.sub(r"^(?:EXHIBIT [\d.]*|THIS) ?| (?:to|of)$", "", " ".join(title.split()))
 
 

@@ -139,6 +139,6 @@ def _one_contract(digest: Digest, original: Digest) -> bool:
     if (one.amendment, one.number) != (other.amendment, other.number):
         return False
     if min(len(digest.parties), len(original.parties)) < 2:
-        return one.names == other.names
+        return one.names == other.names and one.date is not None
     names = [{name_key(party.name) for party in each.parties} for each in (digest, original)]
-    return names[0] == names[1] and (digest.draft or one.date == other.date)
+    return names[0] == names[1] and (digest.draft or (one.date == other.date and one.date is not None))

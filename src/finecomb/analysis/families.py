@@ -11,7 +11,7 @@ from finecomb.analysis.amendments import Base, title_words
 from finecomb.analysis.digest import Digest
 from finecomb.analysis.duplicates import Duplicate
 from finecomb.analysis.findings import Cite
-from finecomb.analysis.parties import name_key
+from finecomb.analysis.parties import is_company, name_key
 
 Role = Literal["base", "amendment", "restatement", "version", "copy"]
 
@@ -140,7 +140,7 @@ def _link_amendments(digests: Sequence[Digest]) -> dict[str, tuple[str, Role, st
             for key in _keys(digest, digest.identity.dates):
                 index[key].append(digest)
     links: dict[str, tuple[str, Role, str]] = {}
-    orphans: dict[str, list[Digest]] = defaultdict(list)
+    earlier: dict[str, list[Digest]] = defaultdict(list)
     for digest in sorted(digests, key=_age):
         identity = digest.identity
         if not (identity.amendment or identity.restated):
@@ -150,12 +150,12 @@ def _link_amendments(digests: Sequence[Digest]) -> dict[str, tuple[str, Role, st
         if found := _best_base(digest, _candidates(index, keys)):
             links[digest.name] = (found[0].name, role, found[1])
         elif identity.amendment:
-            sibling = next((other for other in _candidates(orphans, keys) if _same_base(digest, other)), None)
+            # An earlier amendment can tie it to the base, as where the counterparty has since changed.
+            sibling = next((other for other in _candidates(earlier, keys) if _same_base(digest, other)), None)
             if sibling:
                 links[digest.name] = (sibling.name, role, f"Amends the same agreement as “{sibling.name}”")
-            else:
-                for key in keys:
-                    orphans[key].append(digest)
+        for key in keys if identity.amendment else ():
+            earlier[key].append(digest)
     return links
 
 
@@ -182,7 +182,7 @@ def _best_base(amendment: Digest, candidates: Iterable[Digest]) -> tuple[Digest,
 
 def _fit(amendment: Digest, base: Digest) -> tuple[int, str]:
     later, earlier = amendment.identity, base.identity
-    if not later.amendment and _age(base) >= _age(amendment):
+    if not later.amendment and not (earlier.date and later.date and earlier.date < later.date):
         return 0, ""
     parties = _shared_parties(amendment, base)
     if not parties:
@@ -205,20 +205,24 @@ def _same_title(named: Base, title: str) -> bool:
 
 
 def _shared_parties(one: Digest, other: Digest) -> int:
-    """How many parties two documents share, or 0 if each has one that the other never names."""
+    """How many parties two documents share, or 0 if they are plainly with different counterparties."""
     shared, strangers = [], []
     for here, there in ((one, other), (other, one)):
         known = f" {there.identity.names} {' '.join(name_key(party.name) for party in there.parties)} "
-        keys = {name_key(party.name) for party in here.parties}
-        shared.append(sum(f" {key} " in known for key in keys))
-        strangers.append(shared[-1] < len(keys))
-    if max(shared) < 2 and all(strangers):
-        return int(one.identity.changes_party and max(shared) > 0)
+        strangers.append([party.name for party in here.parties if f" {name_key(party.name)} " not in known])
+        shared.append(len(here.parties) - len(strangers[-1]))
+    # A parent and its subsidiary sign with many people, so two shared companies do not outweigh two persons.
+    persons = all(not all(map(is_company, names)) for names in strangers)
+    if all(strangers) and (max(shared) < 2 or persons):
+        return int(one.identity.changes_party and max(shared) > 0 and not persons)
     return max(shared)
 
 
 def _same_base(one: Digest, other: Digest) -> bool:
-    return _shared_parties(one, other) > 1 and any(
+    """Amendments of one day and number were made to several contracts at once."""
+    if _age(one)[:2] == _age(other)[:2] or _shared_parties(one, other) < 2:
+        return False
+    return any(
         first.date == second.date and _same_title(first, second.title)
         for first in one.identity.bases
         for second in other.identity.bases

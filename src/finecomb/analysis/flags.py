@@ -171,14 +171,17 @@ def _absent(topics: Sequence[str], family: Family) -> _Met | None:
 
 
 def _answered(answer: Finding | None, choices: Sequence[str]) -> _Met | None:
-    if answer is None or not any(choice in answer.values for choice in choices):
+    """An unsure answer raises a flag for review whichever way it leans, since a miss costs more."""
+    if answer is None or not (set(choices) & set(answer.values) or (answer.unsure and answer.cites)):
         return None
-    return _Met(answer.cites, answer.checked, "The answer that it rests on is uncertain." * answer.unsure)
+    return _Met(
+        answer.cites, answer.checked, "Whether the clause goes this far needs confirming." * answer.unsure
+    )
 
 
 def _tested(fact: Finding, test: Test, kind: ValueType) -> _Met | None:
     passing = [value for value in fact.values if _passes(value, test, kind)]
-    return _Met(fact.cites, fact.checked, "The value is uncertain." * fact.unsure) if passing else None
+    return _Met(fact.cites, fact.checked, "The value needs confirming." * fact.unsure) if passing else None
 
 
 def _passes(value: str, test: Test, kind: ValueType) -> bool:

@@ -77,11 +77,22 @@ class Proposal(Struct, frozen=True):
     documents: int
 
 
+def plain_words(text: str) -> list[str]:
+    """In lower case and without accents. Full stops and apostrophes do not part words."""
+    plain = (
+        text if text.isascii() else "".join(each for each in normalize("NFKD", text) if not combining(each))
+    )
+    return words_of(re.sub("[.'’]", "", plain).replace("&", " and "))
+
+
+def is_company(name: str) -> bool:
+    return not _LEGAL_FORMS.isdisjoint(plain_words(name))
+
+
 @lru_cache(maxsize=1 << 16)
 def name_key(name: str) -> str:
     """A name without its case, accents, punctuation, article and legal form."""
-    plain = "".join(letter for letter in normalize("NFKD", name) if not combining(letter))
-    words = words_of(plain.replace(".", "").replace("&", " and "))
+    words = plain_words(name)
     if len(words) > 1 and words[0] == "the":
         del words[0]
     while len(words) > 1 and (words[-1] in _LEGAL_FORMS or words[-1] == "and"):
@@ -150,4 +161,4 @@ def _fit_one(name: str, target: str) -> int:
     if same_value("name", key, wanted):
         return 2
     # "Acme" may stand for "Acme Tools, Inc.", but "Acme, Inc." is another company.
-    return int(key.startswith(f"{wanted} ") and not _LEGAL_FORMS & set(words_of(target.replace(".", ""))))
+    return int(key.startswith(f"{wanted} ") and not is_company(target))

@@ -60,7 +60,7 @@ def find_term(family: Family, as_of: date) -> Term | None:
     cites = distinct(cite for each in used for cite in each.cites)
     warnings = family.warnings(cites)
     if any(each.unsure for each in used):
-        warnings.append("The dates are uncertain.")
+        warnings.append("The dates need confirming.")
     horizon = add_duration(today, f"P{COMING_DAYS}D") or today
     coming = state != "expired" and ends is not None and min(ends, notice_by or ends) <= horizon
     checked = all(each.checked for each in used)

@@ -1,7 +1,7 @@
 """The red-flag report in Word: by issue, most severe first."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, islice
+from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 
 from finecomb.analysis import (
@@ -9,29 +9,32 @@ from finecomb.analysis import (
     SEVERITIES,
     STRUCTURE_NAMES,
     Analysis,
-    Cite,
-    Flag,
     Issue,
-    Verdict,
     analyse,
     quote_all,
 )
-from finecomb.analysis.prose import capital, counted, series, shortened
-from finecomb.analysis.wording import DEFINITION
+from finecomb.analysis.prose import capital, counted
 from finecomb.deal import Deal
 from finecomb.export.bars import stacked_bars
 from finecomb.export.chart import STATUSES
+from finecomb.export.report_cells import (
+    FLAGS_AN_ISSUE,
+    QUOTES_A_FLAG,
+    affected_cell,
+    cited_cell,
+    contract_cell,
+    finding_cell,
+    places,
+    severity_cell,
+    verdict_cell,
+)
 from finecomb.export.summary import STANDINGS, UNFINISHED, coverage, headlines, particulars, room_notes
 from finecomb.export.word import Content, Text, Word
 from finecomb.files import replacing
 from finecomb.progress import Progress
 
-_FLAGS_AN_ISSUE = 25
 _ROWS_A_TABLE = 100
-_QUOTES_A_FLAG = 6
-_LONGEST_QUOTE = 800
 
-_SEVERITY_FILLS = {"critical": "B42318", "high": "FDD9A0", "medium": "FFF4D1", "low": "EAECF0"}
 _GROUPS = {
     "Checked": "Checked by a reviewer",
     "Unchecked": "Found, not yet checked",
@@ -39,8 +42,6 @@ _GROUPS = {
 }
 _STANDING_COLOURS = [("#2E7D4F", "white"), ("#1F3550", "white"), ("#F2C46D", "black")]
 _OUTCOME_COLOURS = [("#B42318", "white"), ("#F2C46D", "black"), ("#C9CFD8", "black"), ("#2E7D4F", "white")]
-_CONSEQUENCES = {"notice": "notice", "termination": "termination right", "other": "other consequence"}
-_OUTCOME_FILLS = dict(zip(OUTCOMES, ("FBE0DD", "FFF4D1", None, "D7EFDA"), strict=True))
 
 
 def write_report(deal: Deal, path: Path, progress: Progress) -> None:
@@ -94,9 +95,9 @@ def _summary(word: Word, deal: Deal, analysis: Analysis) -> None:
         lines: list[list[Content]] = [
             [
                 f"2.{number}",
-                _severity(issue),
+                severity_cell(issue),
                 Text(issue.rule.title, "Table Strong"),
-                _affected(analysis, issue),
+                affected_cell(analysis, issue),
             ]
             for number, issue in gravest
         ]
@@ -122,25 +123,26 @@ def _red_flags(word: Word, deal: Deal, analysis: Analysis) -> None:
     if not analysis.issues:
         word.paragraph("No rule of the playbook raised a flag.")
     major, minor, possible = _tiers(analysis)
-    shown = [flag for issue in major for flag in issue.flags[:_FLAGS_AN_ISSUE]]
-    quotes = quote_all(deal, (cite for flag in shown for cite in flag.cites[:_QUOTES_A_FLAG]))
+    shown = [flag for issue in major for flag in issue.flags[:FLAGS_AN_ISSUE]]
+    quotes = quote_all(deal, (cite for flag in shown for cite in flag.cites[:QUOTES_A_FLAG]))
     for number, issue in enumerate(major, 1):
         rule = issue.rule
         word.paragraph(f"2.{number}  {rule.title}", "Heading 2")
         word.paragraph(rule.reason, lead=f"{rule.severity.capitalize()}.", keep=True)
         word.paragraph(rule.next_step, lead="Next step.", keep=True)
         for standing, heading in _GROUPS.items():
-            if flags := [flag for flag in issue.flags[:_FLAGS_AN_ISSUE] if flag.standing == standing]:
+            if flags := [flag for flag in issue.flags[:FLAGS_AN_ISSUE] if flag.standing == standing]:
                 rows = (
-                    [_contract(analysis, flag.name), list(_finding(analysis, flag, quotes))] for flag in flags
+                    [contract_cell(analysis, flag.name), list(finding_cell(analysis, flag, quotes))]
+                    for flag in flags
                 )
                 word.table([1, 2.3], ["Contract", heading], rows)
-        _left_out(word, len(issue.flags) - _FLAGS_AN_ISSUE, "Flags")
+        _left_out(word, len(issue.flags) - FLAGS_AN_ISSUE, "Flags")
     briefly = {"Points of low severity": minor, "Possible findings, worth a look": possible}
     for number, heading in enumerate(filter(briefly.get, briefly), len(major) + 1):
         word.paragraph(f"2.{number}  {heading}", "Heading 2")
         lines: list[list[Content]] = [
-            [_severity(issue), Text(issue.rule.title, "Table Strong"), _cited(analysis, issue)]
+            [severity_cell(issue), Text(issue.rule.title, "Table Strong"), cited_cell(analysis, issue)]
             for issue in briefly[heading]
         ]
         word.table([0.9, 2.6, 4.2], ["Severity", "Issue", "Where (the workbook has the quotes)"], lines)
@@ -159,8 +161,8 @@ def _consents(word: Word, deal: Deal, analysis: Analysis) -> None:
     _chart(word, "Contracts by outcome", dict(zip(names, counts, strict=True)), colours)
     rows = (
         [
-            _contract(analysis, row.name),
-            *(_verdict(each, analysis.expiry_note(row.name)) for each in row.verdicts),
+            contract_cell(analysis, row.name),
+            *(verdict_cell(each, analysis.expiry_note(row.name)) for each in row.verdicts),
         ]
         for row in analysis.consents[:_ROWS_A_TABLE]
     )
@@ -172,11 +174,11 @@ def _dates(word: Word, deal: Deal, analysis: Analysis) -> None:
     rows: list[list[Content]] = []
     for term in sorted(analysis.deadlines, key=lambda term: term.state == "expired")[:_ROWS_A_TABLE]:
         source = capital(
-            ", ".join(filter(None, [_places(term.cites), "checked" if term.checked else "unchecked"]))
+            ", ".join(filter(None, [places(term.cites), "checked" if term.checked else "unchecked"]))
         )
         warnings = [Text(warning, "Table Warning") for warning in term.warnings]
         rows.append(
-            [_contract(analysis, term.name), [Text(term.summary), Text(source, "Table Note"), *warnings]]
+            [contract_cell(analysis, term.name), [Text(term.summary), Text(source, "Table Note"), *warnings]]
         )
     _listing(
         word, [1, 2.3], ["Contract", "Position"], rows, "No contract was found to end or renew within a year."
@@ -257,80 +259,3 @@ def _listing(
 def _left_out(word: Word, count: int, sheet: str) -> None:
     if count > 0:
         word.paragraph(f"The workbook's {sheet} sheet has {count:,} more.")
-
-
-def _severity(issue: Issue) -> Text:
-    severity = issue.rule.severity
-    style = "Table Header" if severity == "critical" else "Table Strong"
-    return Text(severity.capitalize(), style, _SEVERITY_FILLS[severity])
-
-
-def _with_whom(analysis: Analysis, name: str) -> str:
-    sides = analysis.sides[name]
-    parties = sides.counterparty or series([party.name for party in sides.others])
-    return shortened(parties, 120) or name.rpartition("/")[2]
-
-
-def _contract(analysis: Analysis, name: str) -> list[Text]:
-    title = analysis.digests[name].title if analysis.digests[name].identity.title else ""
-    return [
-        Text(_with_whom(analysis, name), "Table Strong"),
-        Text(shortened(title, 120)),
-        Text(name, "Table Note"),
-    ]
-
-
-def _affected(analysis: Analysis, issue: Issue) -> list[Text]:
-    lines = []
-    for standing in STANDINGS:
-        flags = [flag for flag in issue.flags if flag.standing == standing]
-        if names := list(dict.fromkeys(_with_whom(analysis, flag.name) for flag in flags)):
-            more = f"; and {len(names) - 4:,} more" * (len(names) > 4)
-            lines.append(Text(f"{standing}: {'; '.join(names[:4])}{more}"))
-    return lines
-
-
-def _cited(analysis: Analysis, issue: Issue) -> list[Text]:
-    lines = []
-    for flag in issue.flags[:_FLAGS_AN_ISSUE]:
-        where = ", ".join(filter(None, [_with_whom(analysis, flag.name), _places(flag.cites)]))
-        lines.append(Text(f"{where} ({flag.standing.lower()})"))
-    more = len(issue.flags) - _FLAGS_AN_ISSUE
-    return [*lines, Text(f"And {more:,} more." * (more > 0))]
-
-
-def _finding(analysis: Analysis, flag: Flag, quotes: Mapping[Cite, str]) -> Iterator[Text]:
-    yield from map(Text, "\n".join([flag.detail, *flag.doubts]).split("\n"))
-    ordered = sorted(flag.cites[:_QUOTES_A_FLAG], key=lambda cite: cite.field == DEFINITION)
-    for source, cites in groupby(ordered, lambda cite: _source(analysis, flag, cite)):
-        yield from (Text(shortened(quotes[cite], _LONGEST_QUOTE), "Table Quote") for cite in cites)
-        yield Text(source, "Table Note")
-    if rest := flag.cites[_QUOTES_A_FLAG:]:
-        yield Text(f"The workbook quotes {counted(len(rest), 'more passage')}.", "Table Note")
-    yield from (Text(warning, "Table Warning") for warning in flag.warnings)
-
-
-def _source(analysis: Analysis, flag: Flag, cite: Cite) -> str:
-    other = analysis.digests[cite.document].title * (cite.document != flag.name)
-    return capital(", ".join(filter(None, ["definition" * (cite.field == DEFINITION), other, cite.place])))
-
-
-def _verdict(verdict: Verdict, expiry: str) -> list[Text]:
-    others = [
-        effect for effect, level in verdict.effects.items() if effect != "consent" and level == "likely"
-    ]
-    outcome = verdict.outcome.capitalize()
-    if verdict.outcome == "consent likely":
-        outcome += f" ({'checked' if verdict.checked else 'unchecked'})"
-    elif verdict.outcome == "needs review" and others:
-        outcome += f": {series([_CONSEQUENCES[effect] for effect in others])}"
-    return [
-        Text(outcome, "Table Strong", _OUTCOME_FILLS[verdict.outcome]),
-        Text(verdict.reasoning),
-        Text(f"Timing: {verdict.deadline}." * bool(verdict.deadline), "Table Note"),
-        *(Text(warning, "Table Warning") for warning in (*verdict.warnings, expiry)),
-    ]
-
-
-def _places(cites: Sequence[Cite]) -> str:
-    return "; ".join(list(dict.fromkeys(cite.place for cite in cites if cite.place))[:_QUOTES_A_FLAG])
