@@ -66,6 +66,8 @@ class Record(Struct, kw_only=True):
     """Scanned pages that OCR could not read with confidence."""
     unknown_kind: bool = False
     """No pack was trained on this kind of document."""
+    leads: dict[str, list[Passage]] = {}
+    """A pack's own best sentences where `candidates` do not show them: below the floor, or uncorrected."""
 
     def cautions(self) -> list[str]:
         """What a reader must know before trusting these results. Every output shows them."""

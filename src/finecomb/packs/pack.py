@@ -9,6 +9,7 @@ from finecomb.field import Field
 from finecomb.packs import passages
 from finecomb.packs.answers import AnswerModel
 from finecomb.packs.card import Card
+from finecomb.packs.corrections import Correction, corrected, leads
 from finecomb.packs.facts import FactModel
 from finecomb.packs.kinds import KindModel
 from finecomb.packs.scores import Scores
@@ -31,6 +32,8 @@ class Pack(Struct, frozen=True, kw_only=True):
     """The kinds of document that it learned its fields from, where its labels said."""
     only_kinds: tuple[str, ...] = ()
     """If any, a review applies it to documents of these kinds alone."""
+    corrections: tuple[Correction, ...] = ()
+    """To the topics of the packs that it is applied with."""
     fingerprint: str = ""
     """Set on loading. It changes whenever the stored pack does."""
 
@@ -67,9 +70,13 @@ def apply_packs(document: Document, packs: Sequence[Pack], *, floor: float | Non
     record = Record(name="", text=document.text, verified=[])
     record.kind = next((pack.kinds.kind(document, tokens) for pack in packs if pack.kinds), None)
     applied = [pack for pack in packs if not pack.only_kinds or record.kind in pack.only_kinds]
+    corrections = [correction for pack in applied for correction in pack.corrections]
     for pack in applied:
-        scores = pack.score(document, tokens)
+        own = pack.score(document, tokens)
+        scores = corrected(own, corrections)
         found = findings(scores, pack.fields, answers=pack.answers, facts=pack.facts, floor=floor)
+        earlier = {topic: each for topic, each in record.leads.items() if topic not in own.topics}
+        record.leads = earlier | leads(own, found, corrections)
         record.passages |= found.passages
         record.states |= found.states
         record.candidates |= found.candidates

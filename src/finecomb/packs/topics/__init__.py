@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from finecomb.errors import UsageError
 from finecomb.learning.arrays import Ints
 from finecomb.packs.scores import Scores
-from finecomb.packs.topics import paper, stacked
+from finecomb.packs.topics import paper, stacked, taught
 from finecomb.packs.topics.stacked import training_sets
 from finecomb.record import Example
 from finecomb.text.tokens import Tokens
 
-TopicModel = paper.PaperTopics | stacked.StackedTopics
+TopicModel = paper.PaperTopics | stacked.StackedTopics | taught.TaughtTopics
 METHODS = ("default", *paper.METHODS)
 
 
