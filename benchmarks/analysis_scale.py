@@ -45,20 +45,20 @@ def room(examples: Sequence[Example], size: int) -> Iterator[Example]:
 
 
 def measure(examples: Sequence[Example], size: int) -> tuple[float, float]:
-    """Seconds to digest every document once, and to analyse the room from the stored digests."""
-    start = time.perf_counter()
+    """CPU seconds to digest every document once, and to analyse the room from the stored digests."""
+    start = time.process_time()
     stored = [
         msgspec.msgpack.encode(make_digest(labels, document)) for document, labels in room(examples, size)
     ]
-    digesting = time.perf_counter() - start
+    digesting = time.process_time() - start
     runs = []
     for _ in range(3):
-        start = time.perf_counter()
+        start = time.process_time()
         digests = map(msgspec.msgpack.Decoder(Digest).decode, stored)
         analysis = Analysis(digests, Settings(targets=(TARGET,), target_confirmed=True))
         for part in PARTS:
             getattr(analysis, part)
-        runs.append(time.perf_counter() - start)
+        runs.append(time.process_time() - start)
     return digesting, min(runs)
 
 

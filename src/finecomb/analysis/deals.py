@@ -68,5 +68,5 @@ def _digest(deal: Deal, name: str) -> Digest:
         if decision.change.action == "consent" and decision.undone_at is None:
             day = decision.at.date().isoformat()
             tracking = Tracking(row.consent_status, row.consent_owner, decision.by, day, decision.change.text)
-            return replace(digest, tracking=tracking, checks=digest.checks + 1)
+            return replace(digest, tracking=tracking, checks=digest.checks + (tracking.status != "open"))
     return digest

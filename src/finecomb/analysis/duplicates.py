@@ -58,7 +58,11 @@ def find_duplicates(digests: Sequence[Digest]) -> list[Duplicate]:
     repeats = Counter(digest.words_hash for digest in digests)
     # Of two copies, the one that people have worked on stands for both.
     ordered = sorted(
-        digests, key=lambda each: (each.draft, -each.checks if repeats[each.words_hash] > 1 else 0)
+        digests,
+        key=lambda each: (
+            each.draft,
+            -each.checks - bool(each.tracking) if repeats[each.words_hash] > 1 else 0,
+        ),
     )
     duplicates, unique = [], []
     seen: dict[str | bytes, Digest] = {}

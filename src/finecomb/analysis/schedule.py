@@ -12,7 +12,7 @@ from finecomb.analysis.digest import Digest, Tracking
 from finecomb.analysis.families import Family
 from finecomb.analysis.findings import Cite, distinct
 from finecomb.analysis.parties import Sides
-from finecomb.analysis.prose import capital
+from finecomb.analysis.prose import capital, on_day
 from finecomb.analysis.wording import ASSIGNMENT, CONTROL, DEFINITION, Wording
 from finecomb.deal import Structure
 
@@ -199,12 +199,12 @@ def _deadlines(family: Family, points: Sequence[Point]) -> Iterator[str]:
 
 def _tracked(verdict: Verdict, tracking: Tracking, basis: str) -> Verdict:
     """A person's entry overrides the machine."""
-    who = f"{tracking.by} on {tracking.day}"
+    who = f"{tracking.by} {on_day(tracking.day)}"
     if tracking.status == "not-needed" and tracking.basis in ("", basis):
         effects: dict[Effect, Level] = {
             key: level for key, level in verdict.effects.items() if key != "consent"
         }
-        reasoning = f"Cleared by {who}; the machine read: {verdict.reasoning}"
+        reasoning = f"Cleared by {who}. The software's reading: {verdict.reasoning}"
         return replace(
             verdict, outcome="no consent needed", effects=effects, reasoning=reasoning, checked=True
         )
@@ -212,7 +212,7 @@ def _tracked(verdict: Verdict, tracking: Tracking, basis: str) -> Verdict:
         lapsed = f"Cleared by {who}, but the structure, the target or the documents have changed since."
         return replace(verdict, warnings=(lapsed, *verdict.warnings))
     if tracking.status != "open" and verdict.effects.get("consent") != "likely":
-        reasoning = f"Marked “{tracking.status}” by {who}; the machine read: {verdict.reasoning}"
+        reasoning = f"Marked “{tracking.status}” by {who}. The software's reading: {verdict.reasoning}"
         effects = {**verdict.effects, "consent": "likely"}
         return replace(verdict, outcome="consent likely", effects=effects, reasoning=reasoning, checked=True)
     return verdict

@@ -89,7 +89,7 @@ def _highlight(deal: Deal, record: Record, marks: Sequence[Mark], notes: list[st
             mark.standing,
             escape(_place(document, mark)),
         ]
-        for mark in marks
+        for mark in {(mark.label, _place(document, mark)): mark for mark in marks}.values()
     ]
     table = _table(["Topic", "Standing", "Where"], lines) if marks else "<p>No passage was found.</p>"
     return ".html", _page(record.name, notes, f"{table}<main>{''.join(_marked(document.text, marks))}</main>")

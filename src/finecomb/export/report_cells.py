@@ -59,7 +59,7 @@ def cited_cell(analysis: Analysis, issue: Issue) -> list[Text]:
     lines = []
     for flag in issue.flags[:FLAGS_AN_ISSUE]:
         where = ", ".join(filter(None, [_with_whom(analysis, flag.name), places(flag.cites)]))
-        lines.append(Text(f"{where} ({flag.standing.lower()})"))
+        lines.append(Text(where if flag.possible else f"{where} ({flag.standing.lower()})"))
     more = len(issue.flags) - FLAGS_AN_ISSUE
     return [*lines, Text(f"And {more:,} more." * (more > 0))]
 

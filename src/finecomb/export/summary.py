@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
-from finecomb.analysis import STRUCTURE_NAMES, Analysis, Difference, compare
+from finecomb.analysis import STRUCTURE_NAMES, Analysis, Difference, Unusual, compare
 from finecomb.analysis.consents import a_deal
 from finecomb.analysis.prose import capital, counted, series, shortened, written
 from finecomb.deal import Deal
@@ -144,12 +145,14 @@ def room_notes(deal: Deal, analysis: Analysis) -> Iterator[Note]:
                 else "Marked as a draft."
             )
             yield Note("Draft", digest.name, text)
-    for unusual in analysis.unusual:
-        places = "; ".join(dict.fromkeys(cite.place for cite in unusual.cites if cite.place))
-        standing = "Checked." if unusual.checked else "Unchecked."
-        yield Note(
-            "Unusual clause", unusual.name, f"{unusual.reason} {f'See {places}. ' * bool(places)}{standing}"
-        )
+    for name, clauses in groupby(analysis.unusual, lambda unusual: unusual.name):
+        yield Note("Unusual clauses", name, "\n".join(map(_unusual, clauses)))
+
+
+def _unusual(unusual: Unusual) -> str:
+    places = list(dict.fromkeys(cite.place for cite in unusual.cites if cite.place))
+    notes = "; ".join([*places, "checked" if unusual.checked else "unchecked"])
+    return f"• {unusual.reason.rstrip('.')} ({notes})."
 
 
 def _difference(difference: Difference) -> str:
