@@ -187,7 +187,7 @@ def print_maud(runs: Runs) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=5, help="how many 80/20 splits, at least 2")
+    parser.add_argument("--seeds", type=int, default=10, help="how many 80/20 splits, at least 2")
     seeds = max(parser.parse_args().seeds, 2)
     started = time.perf_counter()
     sources = run_cuad(seeds)

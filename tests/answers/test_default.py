@@ -55,6 +55,15 @@ def test_a_known_phrase_decides_where_the_labels_never_used_its_words():
     assert model.answer(scores)[field.id].choices == ("yes",)
 
 
+def test_an_answer_that_goes_against_a_known_phrase_is_unsure():
+    field = question("consent-not-unreasonably-withheld")
+    cases = [(150, "no", "*{} needs leave to sublet."), (8, "yes", "*A fair hearing is owed to {}.")]
+    scores = scored("*Acme needs leave to sublet.", "Such consent shall not be unreasonably withheld.")
+    answer = trained(cases, field).answer(scores)[field.id]
+    assert (answer.choices, answer.unsure) == (("no",), True)
+    assert "unreasonably" in quotes(answer, scores)
+
+
 def test_marked_evidence_teaches_where_the_topic_was_missed():
     labels, scores = corpus(SUBLET, [(8, "no", RULE.lstrip("*")), (8, "yes", "{} is free to sublet.")])
     for record, each in zip(labels, scores, strict=True):

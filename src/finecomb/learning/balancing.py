@@ -12,7 +12,7 @@ NEIGHBOURS = 6
 
 
 def balance(rows: Any, classes: Ints, *, method: Balancing, seed: int) -> tuple[Any, Ints]:
-    """Add rows to a SciPy CSR matrix until every class is as large as the largest. The real rows come first."""
+    """Add rows after those of a SciPy CSR matrix, until every class is as large as the largest."""
     from scipy.sparse import vstack
 
     if method == "none":

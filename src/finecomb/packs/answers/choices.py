@@ -40,10 +40,9 @@ class Choices(Struct, frozen=True):
         return np.asarray(np.exp(logits - total), np.float32)
 
     def pick(self, support: Floats) -> Bools:
-        """The best choice; or, where several may apply, all that have more support than a half."""
-        picked: Bools = np.arange(len(self.names)) == support.argmax()
-        alone = np.array(self.alone)
-        return picked if alone[picked].any() else picked | (~alone & (support > 0.5))
+        """Where several may apply, all that have more support than a half. Failing that, the best one."""
+        several: Bools = ~np.array(self.alone) & (support > 0.5)
+        return several if several.any() else np.arange(len(self.names)) == support.argmax()
 
     def confidence(self, probabilities: Floats, picked: Bools) -> float:
         """The chance that the answer is right as a whole."""

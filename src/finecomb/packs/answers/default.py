@@ -1,4 +1,4 @@
-"""The default method: the terms of an excerpt and its other signals, blended into a chance for each choice."""
+"""The default method: an excerpt's terms and other signals, blended into a chance for each choice."""
 
 from functools import cached_property
 
@@ -14,10 +14,10 @@ from finecomb.packs.answers.evidence import cite, evidence_topics, found_sentenc
 from finecomb.packs.answers.excerpt import Excerpt, Reader
 from finecomb.packs.answers.learners import sigmoid
 from finecomb.packs.answers.signals import Signals
-from finecomb.packs.scores import Scores
 from finecomb.record import Answer
 
 MOST_DECIDING = 3
+LEAST_CONTRARY = 0.6
 LEAST_VOTE = 0.75
 """What a sentence must add to a choice's logit to be cited as deciding it."""
 
@@ -53,7 +53,8 @@ class DefaultQuestion(Struct, frozen=True, dict=True, kw_only=True, tag="default
         excerpt = reader.excerpt(columns)
         if excerpt is None:
             return silence(self.question, self.silent_confidence)
-        logits, votes = self._weigh(excerpt, scores)
+        by_sentence = self.signals.by_sentence(excerpt, scores)
+        logits, votes = self._weigh(excerpt, by_sentence)
         picked = choices.pick(sigmoid(logits + self.lean))
         chances = sigmoid(logits) + 1e-9
         if not choices.multiple and len(chances) > 1:
@@ -68,13 +69,29 @@ class DefaultQuestion(Struct, frozen=True, dict=True, kw_only=True, tag="default
             cited |= _deciding(votes[:, picked])
             if not found.any() or not cited.any():
                 cited[(excerpt.weights if columns else votes[:, picked].sum(axis=1)).argmax()] = True
+        contrary = self._contrary(by_sentence, names)
+        cited |= contrary
         evidence = cite(scores.document, excerpt.sentences[cited], relevance(scores, columns))
         lacking = not (silent or found.any()) or not all(key in scores.cues for key in self.signals.cues)
-        return Answer(names, round(confidence, 4), evidence, lacking or choices.doubtful(confidence))
+        unsure = lacking or bool(contrary.any()) or choices.doubtful(confidence)
+        return Answer(names, round(confidence, 4), evidence, unsure)
 
-    def _weigh(self, excerpt: Excerpt, scores: Scores) -> tuple[Floats, Floats]:
+    def _contrary(self, by_sentence: Floats, names: tuple[str, ...]) -> Bools:
+        """The sentences near the evidence in which a trusted phrase speaks for a choice that was passed over.
+
+        Few labels can outweigh plain words, and that must not pass in silence.
+        """
+        phrases = self.signals.phrases
+        passed = np.array([phrase.choice not in names for phrase in phrases], np.bool_)
+        matched = (by_sentence[:, : len(phrases)] >= LEAST_CONTRARY) & np.array(
+            [phrase.trusted for phrase in phrases], np.bool_
+        )
+        if not self.choices.multiple and matched[:, ~passed].any():
+            return np.zeros(len(matched), np.bool_)
+        return np.asarray(matched[:, passed].any(axis=1))
+
+    def _weigh(self, excerpt: Excerpt, by_sentence: Floats) -> tuple[Floats, Floats]:
         """Each choice's logit, and what each sentence adds to it."""
-        by_sentence = self.signals.by_sentence(excerpt, scores)
         by_signal = self.signals.pooled(excerpt, by_sentence)[:, None] * self.signal_weights
         places = self.vocabulary.find(excerpt.terms)
         owners = excerpt.owners[places >= 0]

@@ -14,16 +14,20 @@ from finecomb.packs.answers.terms import symbols, wording
 from finecomb.packs.scores import Scores
 from finecomb.record import Answer, Record
 
-MOST_EVIDENCE = 8
-LEAST_WEIGHT = 0.17
-REACH = 8
-SAME_CLAUSE = 0.5
-OTHER_CLAUSE = 0.4
-_GOES_ON = re.compile(r"(?:[;,]|\b(?:and|or))$")
-NEARBY = {0: 1.0, -1: 0.4, 1: 0.7, 2: 0.4}
-"""What a sentence counts for by its distance from the evidence. An exception tends to follow its rule."""
-LONGEST_LIST = 12
+MOST_EVIDENCE = 10
 POWER = 0.5
+LEAST_WEIGHT = 0.12
+NEARBY = {-1: 0.4, 0: 1.0, 1: 0.7, 2: 0.4}
+"""What a sentence counts for by its distance from the evidence. An exception tends to follow its rule."""
+SAME_CLAUSE = 0.5
+"""The least that the rest of the evidence's clause counts for, up to `REACH` sentences away."""
+OTHER_CLAUSE = 0.4
+"""What is left of a neighbour's share when it lies in another clause."""
+REACH = 8
+LONGEST_LIST = 16
+
+_ITEM = re.compile(r"\(?(?:[a-zA-Z]|[ivx]+|\d{1,2})\)|[a-z]")
+_UNFINISHED = re.compile(r"(?:[:;,]|\b(?:and|or))$")
 
 
 class Excerpt(NamedTuple):
@@ -111,23 +115,22 @@ def _clause(document: Document, sentence: int) -> range | None:
     for section in reversed(document.sections_at(document.sentences[sentence].start)):
         if section.heading or not section.number.endswith(")"):
             clause = document.sentences_in(section.start, section.end)
-            return clause if 1 < len(clause) <= 2 * REACH or section.number and len(clause) == 1 else None
+            return clause if len(clause) <= 2 * REACH else None
     return None
 
 
 def _with_lead_in(document: Document, sentence: int) -> str:
-    """A long sentence is split at its list items, and an item means little without the words that lead to it."""
-    parts = [sentence]
-    for earlier in range(sentence - 1, max(sentence - LONGEST_LIST, 0) - 1, -1):
-        start, end = document.sentences[earlier]
-        if document.text[end - 1] == ":":
-            parts.append(earlier)
-        elif not _GOES_ON.search(document.text, max(start, end - 8), end):
+    """A long list is split into sentences, and an item means little without the words that lead to it."""
+    text = document.quote(*document.sentences[sentence])
+    in_list, opening = bool(_ITEM.match(text)), ""
+    for start, end in reversed(document.sentences[max(sentence - LONGEST_LIST, 0) : sentence]):
+        unfinished = _UNFINISHED.search(document.text, max(start, end - 5), end)
+        if not unfinished and not (in_list and _ITEM.match(document.text, start)):
             break
-        elif len(parts) == 1 and _starts_sentence(document, earlier):
-            parts.append(earlier)
-    return " ".join(document.quote(*document.sentences[part]) for part in reversed(parts))
-
-
-def _starts_sentence(document: Document, sentence: int) -> bool:
-    return sentence == 0 or document.text[document.sentences[sentence - 1].end - 1] == "."
+        earlier = document.quote(start, end)
+        if unfinished and ":" in earlier:
+            text, opening = f"{earlier.rpartition(':')[0]}: {text}", ""
+            in_list = bool(_ITEM.match(earlier))
+        elif unfinished and not _ITEM.match(earlier):
+            opening = f"{earlier} "
+    return opening + text

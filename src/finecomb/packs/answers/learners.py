@@ -24,7 +24,7 @@ RIDGE_SCALE = 3.0
 
 
 def fit_terms(rows: Any, chosen: Bools, favour: Floats) -> Floats:
-    """Two columns of weights, boosted and ridge, with a row for each column of a CSR matrix and then the bias.
+    """Two columns of weights, boosted and ridge, with a row for each term and then the bias.
 
     `favour` is the log of how much likelier than others each term is to matter.
     """
@@ -86,7 +86,7 @@ def _ridge(rows: Floats, chosen: Bools, balance: Doubles) -> tuple[Floats, float
 
 
 def fit_blend(signals: Floats, chosen: Bools, prior: Doubles, firmness: Doubles) -> Doubles:
-    """Logistic regression, with the bias last. Its weights are drawn toward `prior`, so few examples suffice."""
+    """Logistic regression, with the bias last. Weights are drawn toward `prior`, for few examples."""
     centre = signals.mean(axis=0)
     rows = np.column_stack([signals - centre, np.ones(len(chosen))])
     prior = np.append(prior, log_odds(chosen))

@@ -143,7 +143,7 @@ class PaperQuestion(Struct, frozen=True, tag="paper"):
 def train_question(
     question: Field, labels: Sequence[Record], readers: Sequence[Reader], *, seed: int
 ) -> PaperQuestion | None:
-    """Learns from the marked evidence where there is some, and else from the found. None if there is neither."""
+    """Learn from the marked evidence, or else from the found. None if there is neither."""
     evidence, kept = [], []
     for record, reader in zip(labels, readers, strict=True):
         answer, scored = record.answers[question.id], reader.scores

@@ -1,4 +1,4 @@
-"""What speaks for a choice besides the learned terms: the evidence's confidence, known phrases, an encoder."""
+"""What speaks for a choice besides its terms: the evidence's confidence, known phrases, an encoder."""
 
 import numpy as np
 from msgspec import Struct
@@ -13,9 +13,11 @@ from finecomb.packs.scores import Scores
 CONFIDENCES = 3
 """The two best sentences' log-odds of being evidence, and the best one's confidence."""
 CUE_LIMIT = 6.0
+PHRASE_POWER = 0.5
+"""A phrase names its own subject, so it loses less than a term does by lying far from the evidence."""
 
 # Each is a weight to start from, and how firmly it is held against the examples.
-PHRASE_PRIOR = (2.0, 1.5)
+PHRASE_PRIOR = (3.0, 1.0)
 CUE_PRIOR = (1.0, 1.0)
 CONFIDENCE_PRIOR = (0.0, 1.0)
 OTHER_CHOICE_PRIOR = (0.0, 4.0)
@@ -32,7 +34,7 @@ class Signals(Struct, frozen=True):
 
     def by_sentence(self, excerpt: Excerpt, scores: Scores) -> Floats:
         """A row for each sentence of the excerpt, and a column for each phrase and cue. None is below 0."""
-        columns = [match_phrases(self.phrases, excerpt.texts) * np.sqrt(excerpt.weights)[:, None]]
+        columns = [match_phrases(self.phrases, excerpt.texts) * excerpt.weights[:, None] ** PHRASE_POWER]
         for key in self.cues:
             logits = scores.cues[key][excerpt.sentences] if key in scores.cues else 0 * excerpt.weights
             columns.append(1 + logits[:, None].clip(-CUE_LIMIT, CUE_LIMIT) / CUE_LIMIT)

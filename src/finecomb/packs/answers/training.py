@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from finecomb.field import Field
 from finecomb.learning.arrays import Bools, Floats, Ints
@@ -22,8 +23,8 @@ from finecomb.record import Answer, Record
 FOLDS = 5
 FAVOUR = np.float32(np.log(30))
 """For terms that the question's own title, description or choices use."""
-TERMS_PRIOR = (0.4, 10.0)
-LEAN = 0.4
+TERMS_PRIOR = (0.5, 10.0)
+LEAN = 0.3
 """How far the decision leans toward rare choices: 0 is not at all, and 1 as if all were equally common."""
 LEAST_WEIGHT = 1e-3
 
@@ -87,12 +88,20 @@ def train_question(
         choices=choices,
         keys=terms.keys[kept],
         term_weights=merged[:-1][kept].astype(np.float16),
-        signals=signals,
+        signals=_with_trust(signals, choices, np.array(pooled), targets),
         signal_weights=blend[LEARNERS:-1],
         bias=blend[-1] + merged[-1],
         lean=(-LEAN * log_odds(targets)).astype(np.float32),
         silent_confidence=round((sum(silent) + 1) / (len(silent) + 2), 4),
     )
+
+
+def _with_trust(signals: Signals, choices: Choices, pooled: Floats, targets: Bools) -> Signals:
+    phrases = []
+    for phrase, strengths in zip(signals.phrases, pooled.T, strict=False):
+        right = targets[strengths > 0, choices.names.index(phrase.choice)]
+        phrases.append(replace(phrase, trusted=bool(2 * right.sum() >= len(right))))
+    return replace(signals, phrases=tuple(phrases))
 
 
 def _fit_terms(question: Field, choices: Choices, lessons: Sequence[_Lesson], seed: int) -> _Terms:
