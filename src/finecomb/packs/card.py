@@ -89,6 +89,10 @@ def field_card(field: Field, examples: Sequence[Example], measures: Measures | N
     )
 
 
+def too_few(count: int) -> str | None:
+    return f"needs more examples: it has {count}" if count < ENOUGH_EXAMPLES else None
+
+
 def _figures(field: Field, measures: Measures) -> dict[str, float]:
     if field.type == "topic" and (topic := measures.topics.get(field.id)):
         return _ratios(topic.passage) | {"possible_recall": topic.possible.recall}
@@ -107,7 +111,7 @@ def _needs(field: Field, labels: Sequence[Record], count: int) -> str | None:
     if not count:
         return "has no example, so it is not in the pack"
     if field.type != "question":
-        return f"needs more examples: it has {count}" if count < ENOUGH_EXAMPLES else None
+        return too_few(count)
     if len(field.choices) < 2:
         return "needs examples of a second choice"
     chosen = Counter(choice for each in labels for choice in each.answers[field.id].choices)
