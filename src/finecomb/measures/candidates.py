@@ -1,6 +1,7 @@
 """Measures of ranked candidates: CUAD's precision-recall curve, and how well confidence is calibrated."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -39,23 +40,26 @@ class Matches(NamedTuple):
     false: list[float]
 
 
+def quotes_match(candidate: str, label: str, *, parties: bool = False) -> bool:
+    """CUAD's rule: half the words in common, or, for parties, the label inside the candidate."""
+    own, theirs = _words(candidate), _words(label)
+    return 2 * len(own & theirs) >= len(own | theirs) or (parties and label in candidate)
+
+
 def match_candidates(
     examples: Sequence[Example], results: Sequence[Record], topics: Iterable[str]
 ) -> dict[str, Matches]:
-    """Match by CUAD's rule: half the words in common, or, for parties, the label inside the candidate."""
     matches = {topic: Matches([], []) for topic in topics}
     for topic, text, labels, candidates in _reviewed(examples, results, matches):
         quotes = [text[label.start : label.end] for label in labels]
-        words = [_words(quote) for quote in quotes]
         best = [0.0] * len(quotes)
         # A text counts once, at its highest confidence, as in CUAD's own script.
         texts = {text[each.start : each.end]: each.confidence for each in reversed(candidates)}
         for candidate, confidence in texts.items():
-            own = _words(candidate) if quotes else set()
             matched = [
                 index
-                for index, theirs in enumerate(words)
-                if _alike(own, theirs) or (topic == "parties" and quotes[index] in candidate)
+                for index, quote in enumerate(quotes)
+                if quotes_match(candidate, quote, parties=topic == "parties")
             ]
             for index in matched:
                 best[index] = max(best[index], confidence)
@@ -90,15 +94,15 @@ def calibration_error(
     of its occurrences. Only candidates above `floor` count. With none, there is no figure.
     """
     confidences, right = [], []
-    for _, text, labels, candidates in _reviewed(examples, results, topics):
+    for topic, text, labels, candidates in _reviewed(examples, results, topics):
         spans = joined(text, labels)
-        labelled = [_words(text[label.start : label.end]) for label in labels]
+        quotes = [text[label.start : label.end] for label in labels]
         for candidate in candidates:
             if candidate.confidence > floor:
                 confidences.append(candidate.confidence)
-                own = _words(text[candidate.start : candidate.end])
+                own, parties = text[candidate.start : candidate.end], topic == "parties"
                 overlaps = bool(overlapping(spans, candidate.start, candidate.end))
-                right.append(overlaps or any(_alike(own, theirs) for theirs in labelled))
+                right.append(overlaps or any(quotes_match(own, quote, parties=parties) for quote in quotes))
     if not confidences:
         return None
     confidence = np.array(confidences)
@@ -118,12 +122,9 @@ def _reviewed(
                 yield topic, document.text, labels.passages[topic], ranked[:MOST_CANDIDATES]
 
 
-def _words(text: str) -> set[str]:
-    return set(text.lower().translate(_CUAD_PUNCTUATION).split())
-
-
-def _alike(first: set[str], second: set[str]) -> bool:
-    return 2 * len(first & second) >= len(first | second)
+@lru_cache(maxsize=256)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.lower().translate(_CUAD_PUNCTUATION).split())
 
 
 def _above_thresholds(confidences: list[float]) -> NDArray[np.intp]:
