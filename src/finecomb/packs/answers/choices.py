@@ -49,8 +49,9 @@ class Choices(Struct, frozen=True):
         if not self.multiple:
             return float(probabilities[picked][0])
         alone = np.array(self.alone)
-        counted = alone if alone[picked].any() else ~alone
-        return float(np.where(picked, probabilities, 1 - probabilities)[counted].prod())
+        right = np.where(picked, probabilities, 1 - probabilities)
+        # A choice that stands alone mirrors all the others, so it bounds their product and does not join it.
+        return float(min(right[alone == alone[picked].any()].prod(), right.min()))
 
     def doubtful(self, confidence: float) -> bool:
         """Labels that all agree teach nothing about telling choices apart."""

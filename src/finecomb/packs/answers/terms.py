@@ -31,7 +31,7 @@ def bigrams(tokens: Tokens) -> Rows:
     return Rows(offsets(2 * np.diff(tokens.bounds)), _keys(terms.ravel()), WIDTH)
 
 
-def _pair(left: Hashes, right: Hashes) -> Hashes:
+def _pair(left: Hashes, right: Hashes | np.uint32) -> Hashes:
     mixed = (left ^ (left >> 15)) * np.uint32(0x9E3779B1) + right
     return np.asarray(mixed * np.uint32(0x85EBCA6B), np.uint32)
 
