@@ -49,7 +49,12 @@ _OF_A_DEAL = (
 
 
 def make_app(shelf: Shelf, access: Access) -> ASGIApp:
-    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    # No setting of the environment may send the token or a reviewer's queries anywhere.
+    app = FastAPI(
+        openapi_url=None,
+        redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
     app.state.shelf, app.state.root = shelf, access.root
     app.mount(f"{access.root}/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app.include_router(start.router, prefix=access.root)

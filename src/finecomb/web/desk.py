@@ -39,6 +39,10 @@ class Room:
         """In the chart's order, by `type:id`."""
         return {key_of(field): field for field in chart_fields(self._fields, self.rows)}
 
+    def in_order(self, fields: Sequence[Field]) -> list[Field]:
+        """Those that are columns of the chart."""
+        return [field for field in self.fields.values() if field in fields]
+
 
 class File(NamedTuple):
     data: bytes

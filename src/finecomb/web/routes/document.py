@@ -53,7 +53,7 @@ def context(request: Request, desk: TheDesk, row: TheRow) -> Response:
     analysis = desk.analysis()
     flags = [flag for flag in analysis.flags_in(row.name) if flag.name == row.name]
     family = analysis.family_of[row.name]
-    cites = [cite for finding in analysis.digests[row.name].topics.values() for cite in finding.cites]
+    cites = [cite for finding in analysis.digests[row.name].details.topics.values() for cite in finding.cites]
     values = {"flags": flags, "family": family, "warnings": family.warnings(cites)}
     return render(request, "parts/context.html", row=row, room=desk.room(), **values)
 

@@ -20,12 +20,12 @@ class Draw(Struct, forbid_unknown_fields=True):
 def misses(
     request: Request, desk: TheDesk, topic: str = "", step: Literal["likeliest", "sample"] = "likeliest"
 ) -> Response:
-    room = desk.room()
-    topics = [field for field in room.fields.values() if field.type == "topic"]
-    field = find_field(desk, f"topic:{topic}") if topic else next(iter(topics), None)
-    if field is None:
+    room, teacher = desk.room(), desk.teacher()
+    topics = [*teacher.taught(), *room.in_order(teacher.correctable())]
+    if not topics:
         return render(request, "error.html", message="Nothing has been reviewed yet. Add some files first.")
-    audit = desk.teacher().audit(field.id)
+    field = find_field(desk, f"topic:{topic or topics[0].id}")
+    audit = teacher.audit(field.id)
     return render(
         request,
         "misses.html",

@@ -18,6 +18,7 @@ class Definition(Struct, forbid_unknown_fields=True):
     choices: str | None = None
     """A choice a line. With any, it is a question."""
     multiple: Literal["on"] | None = None
+    silent: str | None = None
 
 
 class Verdict(Struct, forbid_unknown_fields=True):
@@ -41,7 +42,7 @@ def teach(request: Request, desk: TheDesk, field: str = "") -> Response:
         request,
         "teach.html",
         taught=teacher.taught(),
-        correctable=teacher.correctable(),
+        correctable=desk.room().in_order(teacher.correctable()),
         field=teacher.lesson(field).field if field else None,
     )
 
@@ -50,7 +51,7 @@ def teach(request: Request, desk: TheDesk, field: str = "") -> Response:
 def define(desk: TheDesk, asked: Annotated[Definition, body(Definition)]) -> Response:
     choices = [line.strip() for line in (asked.choices or "").splitlines() if line.strip()]
     field = desk.teacher().define(
-        asked.title, asked.description, choices=choices, multiple=bool(choices and asked.multiple)
+        asked.title, asked.description, choices=choices, multiple=bool(asked.multiple), silent=asked.silent
     )
     return as_json({"next": f"?{urlencode({'field': field.id})}"})
 
@@ -93,4 +94,11 @@ def undo(desk: TheDesk, field: str, asked: Annotated[Undo, body(Undo)]) -> Respo
 def apply(desk: TheDesk, field: str) -> Response:
     lesson = desk.teacher().lesson(field)
     desk.jobs.start(lambda progress: lesson.apply(progress=progress))
+    return as_json({})
+
+
+@router.post("/withdraw")
+def withdraw(desk: TheDesk, field: str) -> Response:
+    lesson = desk.teacher().lesson(field)
+    desk.jobs.start(lambda progress: lesson.withdraw(progress=progress))
     return as_json({})

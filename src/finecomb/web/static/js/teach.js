@@ -38,11 +38,11 @@ on("submit", ".proposal", (form, event) => {
   if (!isSaving()) holdingKeys(() => send(form, event.submitter).finally(showProposal));
 });
 
-on("click", "#apply", async (button) => {
+on("click", "[data-job]", async (button) => {
   button.disabled = true;
-  await post(address("apply"));
+  await post(address(button.dataset.job));
   await watchJob();
 });
 
 onRevision(showStanding);
-holdingKeys(showProposal);
+showProposal();

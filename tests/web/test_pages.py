@@ -1,0 +1,169 @@
+import re
+import threading
+from html import unescape
+
+import pytest
+
+from finecomb.deal import Row
+from finecomb.deal.rows import Source
+from finecomb.errors import FinecombError
+from finecomb.reading import read
+from finecomb.record import Record
+from finecomb.text.assemble import assemble, from_text
+from finecomb.web.cells import cell_of
+from finecomb.web.jobs import Jobs
+from finecomb.web.typesetting import paragraphs_of, words_on
+from tests.deal.making import put
+from tests.web.serving import CONTROL, FIELDS, HOSTILE_NAME, LINES, pdf, store
+
+TOPIC, QUESTION, FACT = FIELDS[0], FIELDS[3], FIELDS[4]
+SILENT = {"restricts-assignment": ("no",)}
+
+
+@pytest.mark.parametrize(
+    ("field", "values", "state", "text"),
+    [
+        (TOPIC, {"states": {TOPIC.id: "possible"}}, "possible", "Possible"),
+        (TOPIC, {"states": {TOPIC.id: "not-found"}}, "not-found", "Not found"),
+        (TOPIC, {}, "skipped", "Not looked for"),
+        (TOPIC, {"status": "not-reviewed"}, "unreadable", "Unreadable"),
+        (TOPIC, {"states": {TOPIC.id: "found"}, "verified": (f"topic:{TOPIC.id}",)}, "checked", "Checked"),
+        (TOPIC, {"verified": (f"topic:{TOPIC.id}",)}, "absent", "Checked: absent"),
+        (QUESTION, {"answers": SILENT}, "not-found", "No"),
+        (QUESTION, {"answers": SILENT, "states": {"anti-assignment": "found"}}, "found", "No"),
+        (QUESTION, {"answers": SILENT, "status": "partial"}, "unreadable", "Unreadable"),
+        (FACT, {"facts": {FACT.id: ("P1Y",)}, "unsure": (f"fact:{FACT.id}",)}, "possible", "1 year"),
+        (FACT, {"facts": {FACT.id: ()}, "status": "partial"}, "unreadable", "Unreadable"),
+    ],
+)
+def test_a_cell_says_how_much_is_known(field, values, state, text):
+    source = Source(hash="", size=1, format="text", pages=0, scanned_pages=0)
+    cell = cell_of(Row(id=1, name="a", source=source, **{"status": "read"} | values), field)
+    assert (cell.state, cell.text(field)) == (state, text)
+
+
+def listed(response):
+    return [unescape(name) for name in re.findall(r'<bdi class="leaf">(.*?)</bdi>', response.text)]
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ("name=SUPPLY+b/", ["supply.pdf"]),
+        ("where=topic:change-of-control=:not-found", ["lease.txt"]),
+        (
+            "where=topic:anti-assignment=:unreadable&where=topic:anti-assignment=:found",
+            ["supply.txt", "supply.pdf", "locked.pdf"],
+        ),
+        ("where=question:restricts-assignment=no&where=topic:change-of-control=:found", [HOSTILE_NAME]),
+        ("where=status=unreadable", ["locked.pdf"]),
+        ("sort=fact:renewal-term", ["supply.pdf", "supply.txt", "lease.txt", HOSTILE_NAME, "locked.pdf"]),
+        ("sort=-fact:renewal-term", ["lease.txt", "supply.txt", "supply.pdf", HOSTILE_NAME, "locked.pdf"]),
+    ],
+)
+def test_the_chart_filters_and_sorts(client, query, names):
+    assert listed(client.get(f"chart?{query}")) == names
+
+
+@pytest.mark.parametrize("path", ["chart", "topics", "search?q=terminate"])
+def test_a_long_list_comes_in_stretches_that_hold_each_document_once(client, deal, path):
+    names = {f"{number}.txt" for number in range(35)}
+    for name in names:
+        store(deal, name, f"{CONTROL} This is {name}".encode())
+    responses = [client.get(path)]
+    while more := re.search(r'data-more="(.*?)"', responses[-1].text):
+        responses.append(client.get(responses[-1].url.join(unescape(more[1]))))
+    assert len(responses) > 1
+    assert sorted(name for each in responses for name in listed(each) if name in names) == sorted(names)
+
+
+def test_every_page_copes_with_files_that_were_not_read(client, deal):
+    put(deal, Record(name="sheet.xlsx", status="not-reviewed", problem="It is a spreadsheet."))
+    documents = [f"documents/{deal.row(name).id}" for name in ("sheet.xlsx", "d/locked.pdf")]
+    parts = [f"{document}{part}" for document in documents for part in ("", "/text", "/context")]
+    for path in [
+        "summary",
+        "flags",
+        "consents",
+        "requests",
+        "chart/columns",
+        "chart/menu?column=name",
+        *parts,
+    ]:
+        assert client.get(path).status_code == 200, path
+
+
+@pytest.mark.parametrize("query", ['"', "AND OR NOT", "(90)", "a*", "col:umn", "\0"])
+def test_a_querys_punctuation_is_text(client, query):
+    assert client.get("search", params={"q": query}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("field", "typed", "saved"),
+    [
+        ("renewal-term", "ninety (90) days", "P90D"),
+        ("renewal-term", "1 year", "P1Y"),
+        ("agreement-date", "5 January 2019", "2019-01-05"),
+        ("agreement-date", "03/04/2019", None),
+        ("agreement-date", "soon", None),
+    ],
+)
+def test_a_typed_fact_is_normalised_or_refused(client, deal, field, typed, saved):
+    row = deal.row("a/supply.txt")
+    change = {"action": "fact", "field": field, "values": [{"value": typed}]}
+    body = {"change": change, "by": "Ada", "version": 0, "hash": row.source.hash}
+    response = client.post(f"documents/{row.id}/decisions", json=body)
+    assert response.status_code == (200 if saved else 400)
+    assert deal.row(row.name).facts[field] == ((saved,) if saved else ())
+
+
+def test_a_playbook_with_a_mistake_changes_no_setting(client, deal):
+    response = client.post("settings", json={"structure": "asset", "playbook": "[[rule]]\nid ="})
+    assert response.status_code == 400 and "not valid TOML" in response.json()["error"]
+    assert deal.settings().structure is None
+
+
+def test_the_paragraphs_hold_every_word_once():
+    document = from_text("\n\n".join(["SUPPLY AGREEMENT", *LINES]) + "\n")
+    paragraphs = list(paragraphs_of(document, wrapped=True))
+    assert (
+        " ".join(document.text[each.start : each.end] for each in paragraphs).split() == document.text.split()
+    )
+    assert document.text[paragraphs[2].start : paragraphs[2].heading_end] == "2. Payment"
+
+
+def test_a_pages_words_point_into_the_text_and_leave_out_its_furniture():
+    data = pdf(*([line, f"Page {number} of 5"] for number, line in enumerate(LINES, 1)))
+    reading = read(data)
+    document = assemble(reading)
+    words = list(words_on(3, data, reading, document, passwords=()))
+    assert [document.text[word.start : word.end] for word in words] == LINES[2].split()
+    assert [word.left for word in words] == sorted(word.left for word in words)
+
+
+def test_stopping_ends_the_running_job_and_those_that_wait():
+    jobs, started, done = Jobs(), threading.Event(), []
+
+    def endless(progress):
+        started.set()
+        while True:
+            progress("Working", 0, 1)
+
+    jobs.start(endless)
+    jobs.start(done.append)
+    started.wait()
+    jobs.close()
+    assert not done and not jobs.status().running and not jobs.status().error
+
+
+def test_a_failed_job_reports_its_cause():
+    jobs, failing = Jobs(), threading.Event()
+
+    def fail(progress):
+        failing.set()
+        raise FinecombError("The disk is full.")
+
+    jobs.start(fail)
+    failing.wait()
+    jobs.close()
+    assert jobs.status().error == "The disk is full."
