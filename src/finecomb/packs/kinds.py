@@ -20,8 +20,8 @@ _TITLE_WORDS = {
     "supply": "supply supplier manufacturing manufacture manufacturer oem",
     "distribution": "distribution distributor distributorship reseller dealer resale representative",
     "licence": "license licence licensing sublicense intellectual trademark patent eula",
-    "services": "service services servicing maintenance hosting outsourcing consulting consultancy contractor "
-    "transportation agency subscription saas support",
+    "services": "service services servicing maintenance hosting outsourcing consulting consultancy "
+    "contractor transportation agency subscription saas support",
     "development": "development",
     "collaboration": "collaboration collaborative alliance cooperation venture",
     "marketing": "marketing promotion sponsorship endorsement branding affiliate advertising",
@@ -40,14 +40,22 @@ _TITLE_WORDS = {
 KINDS = (*_TITLE_WORDS, NOT_A_CONTRACT)
 """The kinds that the built-in pack can give."""
 
-_HEADS = "agreement contract lease sublease amendment addendum plan note indenture guaranty eula nda license licence"
+_HEADS = (
+    "agreement contract lease sublease amendment addendum plan note indenture guaranty eula nda "
+    "license licence"
+)
 _JOINS = "and of to the for no & , - . / #"
-_BINDING = "shall hereby agree agrees agreed herein hereunder hereof hereto whereas undertakes accepted"
-_CONTRACTUAL = "agreement contract party parties terms license licence lease amendment employment terminate termination"
+_BINDING = (
+    "shall hereby agree agrees agreed herein hereunder hereof hereto whereas undertakes accepted acceptance"
+)
+_CONTRACTUAL = (
+    "agreement contract party parties terms license licence lease amendment employment salary "
+    "terminate termination"
+)
 
 _UNTITLED = (Shape.LOWER, Shape.MARK)
 _OPENING, _BODY, _LONGEST_TITLE = 400, 6000, 14
-_TITLE_BONUS, _NDA_BONUS, _LEAST = 3.0, 0.7, 0.22
+_TITLE_BONUS, _NDA_BONUS, _LEAST = 3.0, 0.7, 0.35
 
 
 class KindModel(Struct, frozen=True, dict=True):

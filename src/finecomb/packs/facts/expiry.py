@@ -1,4 +1,4 @@
-"""Candidates for the expiration date: one that is stated, one worked out from start and term, or none ever."""
+"""Candidates for the expiration date: stated, worked out from start and term, or never."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,9 +11,10 @@ from finecomb.text.values import PERPETUAL, REDACTED, Value, add_duration, lengt
 
 EXPIRATION = "expiration-date"
 
-_SENTENCES, _TERMS = 4, 4
+_SENTENCES, _TERMS, _LIKELY = 4, 4, 0.3
 _FROM = re.compile(
-    r"\b(?:from|after|following|of|(?:commenc|begin|start)\w*\s+(?:on|upon|with|as\s+of))\s+(?:and\s+after\s+)?the\s+"
+    r"\b(?:from|after|following|of|(?:commenc|begin|start)\w*\s+(?:on|upon|with"
+    r"|as\s+of))\s+(?:and\s+after\s+)?the\s+"
     r"((?:[\w-]+\s+){0,4}?date\b(?:\s+(?:here|first|of\s+(?:this|its|exec|sign)))?|(?:[\w-]+\s*){1,2})",
     re.IGNORECASE,
 )
@@ -28,18 +29,20 @@ def expiry_candidates(view: View, field: Field, known: Mapping[str, Sequence[Fac
     """`known` holds the agreement date and the effective date, where they were found."""
     starts = {name: known[name][0] for name in START_FACTS if known.get(name)}
     topics = view.topics_of(field)
-    candidates = stated_candidates(view, field, open_ended=True)
-    for candidate in candidates:
+    candidates = []
+    for candidate in stated_candidates(view, field, open_ended=True):
+        later = {candidate.value > start.value for start in starts.values()}
         if candidate.value != PERPETUAL:
-            later = {(candidate.value > start.value) for start in starts.values()}
             candidate.clues[f"after the start {sorted(later)}"] = 1.5
+        if later != {False}:
+            candidates.append(candidate)
     for sentence in view.best(topics, _SENTENCES):
         shared = view.standing(topics, sentence) | view.gist(sentence) | {"bias": 1}
         if view.values("duration", sentence):
             candidates += (
                 each._replace(clues=shared | each.clues) for each in _derived(view, sentence, starts)
             )
-        elif not view.values("date", sentence):
+        elif not view.values("date", sentence) and view.confidence(topics)[sentence] >= _LIKELY:
             # It may end with an event, such as the last patent's expiry, and so have no fixed end.
             clues = {f"event {name}": strength for name, strength in shared.items()}
             clues |= view.standing(topics, sentence) | {"bias": 1}

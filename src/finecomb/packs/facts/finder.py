@@ -2,24 +2,37 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from msgspec import Struct
+import numpy as np
+from msgspec import Struct, structs
 
 from finecomb.field import Field
 from finecomb.learning.folds import assign_folds
 from finecomb.packs.facts.chooser import Chooser, Contest, train_chooser
 from finecomb.packs.facts.expiry import EXPIRATION, expiry_candidates
 from finecomb.packs.facts.names import occurrences, tagged_candidates
+from finecomb.packs.facts.parties import PARTIES
 from finecomb.packs.facts.stated import stated_candidates
-from finecomb.packs.facts.tagging import SpanTagger, Tagged, region, sentences_to_tag, train_span_tagger
+from finecomb.packs.facts.tagging import (
+    Lesson,
+    SpanTagger,
+    Tagged,
+    best_sharpness,
+    lesson,
+    sentences_to_tag,
+    train_span_tagger,
+)
+from finecomb.packs.facts.terms import other_party
 from finecomb.packs.facts.view import Candidate, View, overlaps
 from finecomb.record import Fact, Record
-from finecomb.text.values import FINDERS, PERPETUAL, REDACTED, normalise, same_value, words_of
+from finecomb.text.tokens import Shape
+from finecomb.text.values import FINDERS, PERPETUAL, REDACTED, find_dates, normalise, same_value, words_of
 
 SURE = 0.6
 """A value with less confidence than this is marked as unsure."""
 
-_LEAST, _LEAST_OF_SEVERAL = 0.05, 0.35
+_LEAST, _LEAST_OF_SEVERAL = 0.1, 0.35
 _TAGGER_FOLDS, _PENALTY = 3, 3.0
 _MOST_SENTENCES = 40
 
@@ -41,22 +54,26 @@ class Finder(Struct, frozen=True):
             return tagged_candidates(view, self.field, self.tagger.tag(view, self.field))
         return _pattern_candidates(view, self.field, known, self.open_ended)
 
-    def pick(self, candidates: Sequence[Candidate]) -> list[Picked]:
+    def pick(self, view: View, candidates: Sequence[Candidate]) -> list[Picked]:
         """A value is as likely as all its places together. Unless several can apply, values compete."""
         odds = self.chooser.odds([candidate.clues for candidate in candidates])
-        ranked = []
+        ranked, everything = [], sum(odds)
         for group in _by_value(self.field, candidates):
             own = sum(odds[index] for index in group)
             mentions = [candidates[index] for index in sorted(group, key=lambda index: -odds[index])]
-            ranked.append((own / (1 + (own if self.field.multiple else sum(odds))), mentions))
+            ranked.append((own / (1 + (own if self.field.multiple else everything)), mentions))
         ranked.sort(key=lambda picked: -picked[0])
         picks = [picked for picked in ranked[:1] if picked[0] >= _LEAST]
         for confidence, mentions in ranked[1:] if self.field.multiple else ():
-            taken = [(each.start, each.end) for _, places in picks for each in places]
-            best = mentions[0]
+            if confidence < _LEAST_OF_SEVERAL:
+                break
+            best, taken = mentions[0], [(each.start, each.end) for _, places in picks for each in places]
             repeats = any(same_value(self.field.value, best.value, places[0].value) for _, places in picks)
-            if confidence >= _LEAST_OF_SEVERAL and not repeats and not overlaps(best.start, best.end, taken):
+            if not repeats and not overlaps(best.start, best.end, taken):
                 picks.append((confidence, mentions))
+        if self.field.id == PARTIES and len(picks) == 1:
+            others = (other_party(view, place) for place in picks[0][1])
+            picks += [(0.5, [other]) for other in others if other][:1]
         return sorted(picks, key=lambda picked: picked[1][0].start)
 
 
@@ -116,8 +133,15 @@ def _labelled_values(field: Field, view: View, record: Record) -> list[str] | No
     """None where the fact was not reviewed, or its labels hold no value that can be read."""
     facts = record.facts.get(field.id)
     written = [fact.value or view.document.quote(fact.start, fact.end) for fact in facts or ()]
-    values = [value for each in written if (value := normalise(field.value, each))]
+    values = [value for each in written if (value := _normalised(field, view, each))]
     return values if values or facts == [] else None
+
+
+def _normalised(field: Field, view: View, written: str) -> str | None:
+    if field.value == "date" and [date.ambiguous for date in find_dates(written)] == [True]:
+        # A label of 03/04/2019 is read as the contract's own dates are.
+        return find_dates(f"{view.text}\n\n; {written}", len(view.text))[0].value
+    return normalise(field.value, written)
 
 
 def _contests(
@@ -146,25 +170,25 @@ def _train_tagger(
 ) -> tuple[SpanTagger | None, list[list[Tagged]]]:
     """The tagger, and out-of-fold spans: the chooser must learn how far to trust it on unseen contracts."""
     spans = [_labelled_spans(field, view, record) for view, record in zip(views, labels, strict=True)]
-    regions = {
-        index: region(view, field, _training_sentences(view, field, marked))
+    lessons = {
+        index: _lessons(field, view, marked, capitals=index % 3 == 0)
         for index, (view, marked) in enumerate(zip(views, spans, strict=True))
         if marked
     }
-    if not regions:
+    if not lessons:
         return None, [[] for _ in views]
 
-    def train(chosen: Sequence[int]) -> SpanTagger:
-        parts = [regions[at] for at in chosen], [views[at] for at in chosen], [spans[at] for at in chosen]
-        return train_span_tagger(*parts, seed=seed)
-
     folds = assign_folds([view.text for view in views], _TAGGER_FOLDS, seed)
-    taggers = [
-        train([at for at in regions if folds[at] != fold] or [*regions]) for fold in range(_TAGGER_FOLDS)
-    ]
-    return train([*regions]), [
-        taggers[fold].tag(view, field) for view, fold in zip(views, folds, strict=True)
-    ]
+    everything = [each for index in lessons for each in lessons[index]]
+    trials = []
+    for fold in range(_TAGGER_FOLDS):
+        known = [each for index in lessons if folds[index] != fold for each in lessons[index]]
+        held = [lessons[index][0] for index in lessons if folds[index] == fold]
+        trials.append((train_span_tagger(known or everything, seed=seed), held))
+    sharpness = best_sharpness(trials)
+    taggers = [structs.replace(tagger, sharpness=sharpness) for tagger, _ in trials]
+    tagged = [taggers[fold].tag(view, field) for view, fold in zip(views, folds, strict=True)]
+    return structs.replace(train_span_tagger(everything, seed=seed), sharpness=sharpness), tagged
 
 
 def _labelled_spans(field: Field, view: View, record: Record) -> list[tuple[int, int]]:
@@ -179,9 +203,12 @@ def _labelled_spans(field: Field, view: View, record: Record) -> list[tuple[int,
     return spans
 
 
-def _training_sentences(view: View, field: Field, spans: Sequence[tuple[int, int]]) -> list[int]:
+def _lessons(field: Field, view: View, spans: Sequence[tuple[int, int]], *, capitals: bool) -> list[Lesson]:
+    """A document as it is and, with `capitals`, as it would be in capitals throughout."""
     sentences = sentences_to_tag(view, field)
-    if view.topics_of(field):
-        return sentences
-    sample = sentences[:: len(sentences) // _MOST_SENTENCES + 1]
-    return sorted({*sample, *(view.sentence_at(start) for start, _ in spans[:_MOST_SENTENCES])})
+    if not view.topics_of(field):
+        sample = sentences[:: len(sentences) // _MOST_SENTENCES + 1]
+        sentences = sorted({*sample, *(view.sentence_at(start) for start, _ in spans[:_MOST_SENTENCES])})
+    shapes = np.where(view.tokens.shapes < Shape.UPPER, np.uint8(Shape.UPPER), view.tokens.shapes)
+    shouted = [View(replace(view.scores, tokens=replace(view.tokens, shapes=shapes)))] if capitals else []
+    return [lesson(each, field, sentences, spans) for each in (view, *shouted)]

@@ -8,10 +8,10 @@ from msgspec import Struct
 from finecomb.field import Field
 from finecomb.packs.facts.expiry import EXPIRATION
 from finecomb.packs.facts.finder import Finder, Picked, cite, train_finder
-from finecomb.packs.facts.terms import terms_of
 from finecomb.packs.facts.parties import PARTIES, Party, cast_of
 from finecomb.packs.facts.sides import SideFinder, train_side_finder
 from finecomb.packs.facts.spans import SHORT_TOPICS, SpanRanker, train_ranker
+from finecomb.packs.facts.terms import terms_of
 from finecomb.packs.facts.view import Candidate, View
 from finecomb.packs.scores import Scores
 from finecomb.record import Fact, Passage, Record
@@ -34,7 +34,7 @@ class FactModel(Struct, frozen=True):
         named: list[Party] = []
         for finder in self.finders:
             name, candidates = finder.field.id, finder.candidates(view, found.facts)
-            picks = finder.pick(candidates)
+            picks = finder.pick(view, candidates)
             found.facts[name], parties = _facts(view, finder.field, picks)
             named += parties
             if name in rankers:
@@ -66,7 +66,7 @@ def train_facts(
     ):
         finder, candidates = train_finder(field, views, labels, known, seed=seed)
         finders.append(finder)
-        picks = [finder.pick(found) for found in candidates]
+        picks = [finder.pick(view, found) for view, found in zip(views, candidates, strict=True)]
         for index, view in enumerate(views):
             known[index][field.id], parties = _facts(view, field, picks[index])
             named[index] += parties

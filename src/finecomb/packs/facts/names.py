@@ -8,8 +8,7 @@ import numpy as np
 
 from finecomb.field import Field
 from finecomb.packs.facts.chooser import Clues
-from finecomb.packs.facts.introductions import COMPANY_WORDS
-from finecomb.packs.facts.tagging import Tagged
+from finecomb.packs.facts.tagging import COMPANY_WORDS, Tagged
 from finecomb.packs.facts.terms import REACH, terms_after
 from finecomb.packs.facts.view import Candidate, View, grade, logit
 from finecomb.text.tokens import Shape, hash_word, tokenise_text
@@ -18,10 +17,15 @@ from finecomb.text.values import words_of
 _COMPANY = frozenset(COMPANY_WORDS.split())
 _LOOSE_START = re.compile(r"(?:[\s,;:.()\"'/_*-]|(?:and|of|between|among|by|s/)(?!\w))*", re.IGNORECASE)
 _LOOSE_END = re.compile(
-    r"(?:[\s,;:(\"'/_*&—-]|\s\)|\b(?:and|of|by|d/b/a|d/b|to|(?-i:an?)|s/)(?!\w))+$", re.IGNORECASE
+    r"(?:[\s,;:.(\"'/_*&—-]|\s\)|\b(?:and|of|by|d/b/a|d/b|to|(?-i:an?)|s/)(?!\w))+$", re.IGNORECASE
 )
-_ABBREVIATION = re.compile(r"(?:\b(?:inc|corp|ltd|co|jr)|\.[a-z])\.$", re.IGNORECASE)
+_ABBREVIATION = re.compile(r"(?:\b(?:inc|corp|ltd|co|jr|pty|pte)|\.[a-z])\.$", re.IGNORECASE)
 _INTRODUCES = re.compile(r"\b(?:between|among|amongst)\b", re.IGNORECASE)
+_AMENDS = re.compile(
+    r"\b(?:(?:first|second|third|\w+th)\s+)?(?:amendment|addendum)(?:\s+(?:no\.?|number"
+    r"|#)\s*\w+)?\s+to\s(?:\s*(?:the\s+)?.{3})?$",
+    re.IGNORECASE,
+)
 _GAP = re.compile(r"\s\s")
 _MOST, _LEAST = 60, 0.04
 
@@ -29,7 +33,7 @@ _MOST, _LEAST = 60, 0.04
 def tagged_candidates(view: View, field: Field, tagged: Iterable[Tagged]) -> list[Candidate]:
     """Each tagged span, with what its other mentions and the rest of the contract say about it."""
     spans = _trimmed(view, field, tagged)
-    quotes = [view.document.quote(start, end) for start, end, _, _ in spans]
+    quotes = [view.document.quote(start, end) for start, end, _ in spans]
     keys = [" ".join(words_of(quote)) for quote in quotes]
     chances: dict[str, list[float]] = defaultdict(list)
     for key, span in zip(keys, spans, strict=True):
@@ -37,7 +41,7 @@ def tagged_candidates(view: View, field: Field, tagged: Iterable[Tagged]) -> lis
     ranks = {key: rank for rank, key in enumerate(sorted(chances, key=lambda key: -sum(chances[key])))}
     topics, candidates = view.topics_of(field), []
     for quote, key, span in zip(quotes, keys, spans, strict=True):
-        start, end, probability, _ = span
+        start, end, probability = span
         words = key.split()
         if not words:
             continue
@@ -47,7 +51,7 @@ def tagged_candidates(view: View, field: Field, tagged: Iterable[Tagged]) -> lis
         clues |= {f"has {word}": 0.4 for word in words}
         clues |= {
             "bias": 1,
-            "tagged": logit(max(probability, 0.02)) / 2,
+            "tagged": logit(probability) / 2,
             "tagged at best": 2 * max(chances[key]),
         }
         clues["tagged in all"] = min(sum(chances[key]), 2)
@@ -77,6 +81,12 @@ def occurrences(view: View, phrase: str) -> list[tuple[int, int]]:
     return [_closed(view, *span) for span in spans if re.findall(r"\d+", view.text[slice(*span)]) == digits]
 
 
+def _opened(view: View, start: int) -> int:
+    """Where a title starts if `Amendment No. 1 to` leads up to it, often on a line of its own."""
+    lead = _AMENDS.search(view.text, max(start - 60, 0), start + 3)
+    return lead.start() if lead and lead.start() < start else start
+
+
 def _closed(view: View, start: int, end: int) -> tuple[int, int]:
     """A span with the full stop of its `Inc.`, or the bracket that it left open."""
     text = view.text
@@ -88,22 +98,20 @@ def _closed(view: View, start: int, end: int) -> tuple[int, int]:
 def _trimmed(view: View, field: Field, tagged: Iterable[Tagged]) -> list[Tagged]:
     """The likeliest spans in order, less the marks and joining words at their ends."""
     chances: dict[tuple[int, int], float] = defaultdict(float)
-    cues: dict[tuple[int, int], int] = defaultdict(int)
-    for start, end, probability, cue in tagged:
+    for start, end, probability in tagged:
         if loose := _LOOSE_END.search(view.text, max(start, end - 40), end):
             end = loose.start()
         if (leading := _LOOSE_START.match(view.text, start, end)) and leading.end() < end:
-            span = _closed(view, leading.end(), end)
-            chances[span] += probability
-            cues[span] = cue or cues[span]
-    kept = [span for span, chance in chances.items() if chance >= _LEAST or cues[span]]
+            first = _opened(view, leading.end()) if field.id == "document-name" else leading.end()
+            chances[_closed(view, first, end)] += probability
+    kept = [span for span, chance in chances.items() if chance >= _LEAST]
     best = sorted(kept, key=chances.__getitem__, reverse=True)[: _MOST if field.multiple else _MOST // 6]
-    return sorted(Tagged(*span, min(chances[span], 1), cues[span]) for span in best)
+    return sorted(Tagged(*span, min(chances[span], 1)) for span in best)
 
 
 def _party_clues(view: View, span: Tagged, words: Sequence[str], spans: Sequence[Tagged]) -> Clues:
-    """A party is introduced with others, has a term that makes promises, and is named again where it signs."""
-    start, end, _, cue = span
+    """A party is introduced with others, has a term that makes promises, and is named where it signs."""
+    start, end, _ = span
     firm = [other for other in spans if other.probability > 0.4]
     stop = min(next((other.start for other in firm if other.start >= end), len(view.text)), end + REACH)
     acting = [view.acts_of(term.start, term.end) for term in terms_after(view, end, stop)[:2]]
@@ -127,8 +135,6 @@ def _party_clues(view: View, span: Tagged, words: Sequence[str], spans: Sequence
         f"its term acts {max(acting, default=0) > 2}, introduced {introduced}": 1,
         f"its term acts {max(acting, default=0) > 2}, signed {signed}": 1,
         f"acts {grade(view.acts_of(start, int(view.tokens.ends[first])) // 3)}": 0.7,
-        f"pattern {cue}": 1,
-        f"pattern {cue // 4}, its term acts {max(acting, default=0) > 2}": 1,
         f"company {company} {not _COMPANY.isdisjoint(words[:-1])}": 1,
         f"introduced {introduced}, after {min(len(earlier), 2)} names": 1,
         f"named {grade(len(places))} times": 0.7,

@@ -13,8 +13,10 @@ PARTIES = "parties"
 PRONOUNS = {"you": ("you", "your"), "we": ("we", "us", "our")}
 
 _NOT_A_NAME = (
-    "the each either neither both such any all and or an this that which who it he she they party parties hereby "
-    "further also expressly irrevocably is are hereto shall will to of agreement section if as no license licence"
+    "the each either neither both such any all and or an this that which who it he she they party "
+    "parties hereby "
+    "further also expressly irrevocably is are hereto shall will to of agreement section if as no "
+    "license licence"
 )
 _SKIPPED = frozenset(_NOT_A_NAME.split())
 _MOST, _LONGEST = 6, 3

@@ -21,16 +21,19 @@ _OTHER = re.compile(
     r"\b(?:the|each|any|all) (?:other|non - \w+)(?: part(?:y|ies)\b(?: hereto)?|(?= [,.;(']| which))"
 )
 _GENERIC = re.compile(
-    r"\b(?:(neither|no|none)|either|each|any|a|one|both|all|such|that|the) (?:of (?:the )?)?(?:\w+ing |acquired )?"
+    r"\b(?:(neither|no|none)|either|each|any|a|one|both|all|such|that"
+    r"|the) (?:of (?:the )?)?(?:\w+ing |acquired )?"
     r"part(?:y|ies)\b(?: hereto| to this agreement)?|\beither (?:company|side|of them)"
 )
 _WHO = r"(?:either )?(?:the )?[1-6&]"
 _GROUP = rf"(?P<who>{_WHO}(?: (?:nor|or|and|,|and / or) {_WHO})*)"
 _SUBJECT = re.compile(
     rf"(?P<neither>(?:neither|nor|event shall|circumstances shall) )?{_GROUP}"
-    r"(?: ,? ?(?:nor|and|or) (?:any|its|his|her|their|our)\b[^1-6&;.]{0,90}?| \( [^()]{0,120}\)| , [^,;.]{0,90},)?"
+    r"(?: ,? ?(?:nor|and|or) (?:any|its|his|her|their|our)\b[^1-6&;.]{0,90}?| \( [^()]{0,120}\)"
+    r"| , [^,;.]{0,90},)?"
     r"(?: whose [^1-6&;,]{0,40}?| in default)?(?: hereby| further| also| expressly| specifically| each)* "
-    r"(?P<verb>shall|may|will|must|can|cannot|agrees?|covenants?|undertakes?|grants?|appoints?|has|have|is|are"
+    r"(?P<verb>shall|may|will|must|can|cannot|agrees?|covenants?|undertakes?|grants?|appoints?|has"
+    r"|have|is|are"
     r"|does|retains?|reserves?|assigns?|licenses|designates|engages)\b"
 )
 _NEGATION = re.compile(
@@ -40,13 +43,15 @@ _ASSIGN = re.compile(r"\b(?:assign|transfer|delegate|novate)\b")
 _PASSIVE = re.compile(rf"\b(?:assign(?:ed|able|ment)|transferr?(?:ed|able))\b[^1-6&%;]{{0,160}}? by {_GROUP}")
 _PERSONAL = re.compile(rf"\b(?:personal to|(?:rights|obligations|duties|interest) of) {_GROUP}")
 _CONSENTER = re.compile(
-    r"(?:consent|approval|permission|authori[sz]ation|agreement)(?: in writing)? (?:of|from) (?:the )?([1-6&%])"
+    r"(?:consent|approval|permission|authori[sz]ation|agreement)(?: in writing)? (?:of"
+    r"|from) (?:the )?([1-6&%])"
     r"|([1-6&%]) ' s? ?(?:\w+ ,? ?){0,4}(?:consent|approval|permission)"
 )
 _CONDITION = re.compile(r"\bonly\b|\b(?:with|upon|subject to|obtain\w*) (?:\S+ ){0,6}(?:consent|approval)")
 _EXCEPT = re.compile(r"\b(?:except|other than|provided|unless|save|however|notwithstanding|but)\b")
 _SUCCESSOR = re.compile(
-    r"\bmerge|substantially all|\bsuccessor(?!s and)|\bacqui[rs]|\bpurchaser|\bsale (?:of|or)\b|restructur|\bsells\b|consolidat|reorgani[sz]"
+    r"\bmerge|substantially all|\bsuccessor(?!s and)|\bacqui[rs]|\bpurchaser|\bsale (?:of|or)\b"
+    r"|restructur|\bsells\b|consolidat|reorgani[sz]"
     r"|change (?:of|in) control|succeed"
 )
 _OWNED = re.compile(
@@ -54,7 +59,8 @@ _OWNED = re.compile(
     rf"|consolidation|reorganization) (?:of|to|in|involving) {_GROUP}"
 )
 _OWNS = re.compile(
-    rf"{_GROUP}(?: ' s?)? (?:\w+ ){{0,3}}?(?:assets|business|stock|shares|securities|equity|ownership|voting|parent)\b"
+    rf"{_GROUP}(?: ' s?)? (?:\w+ ){{0,3}}?(?:assets|business|stock|shares|securities|equity|ownership"
+    rf"|voting|parent)\b"
 )
 _CONTROL_OF = re.compile(
     rf"\b(?:control|ownership|management)(?: \"| event| transaction| \( [^()]{{0,60}}\)| occurs?| shall)* "
@@ -62,21 +68,27 @@ _CONTROL_OF = re.compile(
 )
 _CHANGE = re.compile(r"change (?:of|in) (?:\w+ ){0,3}(?:control|ownership)")
 _UNDERGOES = re.compile(
-    rf"{_GROUP}(?: ' s| \( [^()]{{0,80}}\)| or its \w+)? (?:(?:shall|should|will|is|are|has|be|becomes?|to|not|may) )*"
-    r"(?:undergo|experienc|acquired|merge|sell|sold|consolidat|change (?:of|in)|controlled|subject (?:to|of) a"
+    rf"{_GROUP}(?: ' s| \( [^()]{{0,80}}\)| or its \w+)? (?:(?:shall|should|will|is|are|has|be"
+    rf"|becomes?|to|not|may) )*"
+    r"(?:undergo|experienc|acquired|merge|sell|sold|consolidat|change (?:of|in)|controlled"
+    r"|subject (?:to|of) a"
     r"|ceases|enters into|effects|consummates|suffers)"
 )
 _EXCLUSIVE = re.compile(
-    r"(?<!non - )(?<!non )\b(?:exclusive|exclusivity|sole)\b(?! (?:and \w+ )?(?:discretion|remed|jurisd|venue|property|owner|of\b|cost|expense|respons|option to terminate))"
+    r"(?<!non - )(?<!non )\b(?:exclusive|exclusivity|sole)\b(?! (?:and \w+ )?(?:discretion|remed"
+    r"|jurisd|venue|property|owner|of\b|cost|expense|respons|option to terminate))"
 )
 _ONLY = re.compile(r"\b(?:exclusively|solely|only|requirements|all of its|dedicates?)\b")
 _RIVALS = re.compile(
-    r"compet|third part|\bother (?:than|person|entit|compan|part|product)|another|similar|directly or indirectly|anyone"
+    r"compet|third part|\bother (?:than|person|entit|compan|part|product)|another|similar"
+    r"|directly or indirectly|anyone"
 )
 _GRANTEE = re.compile(rf"\b(?:grants?|granted|appoints?|appointed) (?:to |unto )?{_GROUP}")
 _HOLDS = re.compile(
-    r"(?:\w+ ){0,3}?(?:be|have|has|is|acts?|serves?|retains?|become) (?:\S+ ){0,5}?(?<!non - )(?:exclusive|sole|the only)\b"
-    r"(?! (?:and \w+ )?(?:discretion|remed|owner|respons|property|rights? (?:in|to (?:institute|control|enforce|prosecute))))"
+    r"(?:\w+ ){0,3}?(?:be|have|has|is|acts?|serves?|retains?"
+    r"|become) (?:\S+ ){0,5}?(?<!non - )(?:exclusive|sole|the only)\b"
+    r"(?! (?:and \w+ )?(?:discretion|remed|owner|respons|property|rights? (?:in|to (?:institute"
+    r"|control|enforce|prosecute))))"
 )
 _RIGHT = re.compile(
     rf"{_GROUP} ' s? ?(?:rights?|licen[sc]e|appointment)\b[^1-6&;]{{0,140}} (?:be|is) exclusive"
@@ -134,27 +146,15 @@ def _is_brand(cast: Cast, word: str) -> bool:
     return any(name.startswith(word) for name in cast.names)
 
 
-def roles_in(text: str) -> Iterator[Role]:
-    """What the rules make of a rewritten sentence."""
+def roles_in(text: str, family: str = "") -> Iterator[Role]:
+    """What the rules of one family, or of all, make of a rewritten sentence."""
     clauses = list(_clauses(text))
-    if "assign" in text or "transfer" in text:
+    if family in ("", "ban", "successor") and ("assign" in text or "transfer" in text):
         yield from _assignment(text, clauses)
-    if "control" in text or "owner" in text or _SUCCESSOR.search(text):
-        for rule, pattern in (
-            ("of", _CONTROL_OF),
-            ("undergoes", _UNDERGOES),
-            ("owned", _OWNED),
-            ("owns", _OWNS),
-        ):
-            yield from (Role("control", rule, match["who"]) for match in pattern.finditer(text))
-        if _CHANGE.search(text) and not re.search("[1-6]", text) and re.search("[&%]", text):
-            yield Role("control", "mutual", ANY)
-    yield from _restraint(text, clauses)
-    for who, negated, scope, _ in clauses:
-        if not negated and "terminate" in scope[:70]:
-            yield Role("control hint", "terminates", who, others=True)
-        if not negated and ("notify" in scope[:60] or "notice" in scope[:60]):
-            yield Role("control hint", "notifies", who)
+    if family in ("", "control", "successor"):
+        yield from _control(text, clauses)
+    if family in ("", "restraint"):
+        yield from _restraint(text, clauses)
 
 
 def mentions_successor(text: str) -> bool:
@@ -226,6 +226,27 @@ def _assignment(text: str, clauses: list[_Clause]) -> Iterator[Role]:
         if not allowed and exception:
             allowed = [Role("successor", "excepted", role.who, role.others) for role in banned]
     yield from banned + allowed
+
+
+def _control(text: str, clauses: list[_Clause]) -> Iterator[Role]:
+    if "control" in text or "owner" in text or _SUCCESSOR.search(text):
+        for rule, pattern in (
+            ("of", _CONTROL_OF),
+            ("undergoes", _UNDERGOES),
+            ("owned", _OWNED),
+            ("owns", _OWNS),
+        ):
+            yield from (Role("control", rule, match["who"]) for match in pattern.finditer(text))
+    if _CHANGE.search(text) and not re.search("[1-6]", text) and re.search("[&%]", text):
+        yield Role("control", "mutual", ANY)
+    for who, negated, scope, _ in clauses:
+        if not negated and "terminate" in scope[:70]:
+            yield Role("control hint", "terminates", who, others=True)
+        if not negated and ("notify" in scope[:60] or "notice" in scope[:60]):
+            yield Role("control hint", "notifies", who)
+        # Many a change of control is reached through the ban on assignment.
+        if negated and _ASSIGN.search(scope):
+            yield Role("control hint", "may not assign", who)
 
 
 def _restraint(text: str, clauses: list[_Clause]) -> Iterator[Role]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -10,7 +10,7 @@ from finecomb.field import Field
 from finecomb.packs.facts.chooser import Chooser, Clues, Contest, train_chooser
 from finecomb.packs.facts.finder import cite
 from finecomb.packs.facts.parties import Cast
-from finecomb.packs.facts.roles import ANY, mentions_successor, rewrite, roles_in
+from finecomb.packs.facts.roles import ANY, Role, mentions_successor, rewrite, roles_in
 from finecomb.packs.facts.view import Candidate, View
 from finecomb.record import Fact, Record
 from finecomb.text.values import same_value
@@ -25,7 +25,7 @@ _FAMILIES = {
     "restraint-binds": "restraint",
 }
 _SENTENCES = 8
-_RULE, _WORDING, _PENALTY = 1.5, 0.2, 2.0
+_RULE, _WORDING, _PENALTY = 1.5, 0.7, 2.0
 _SYMBOL = re.compile(r"[1-6&]")
 
 
@@ -34,13 +34,21 @@ class SideFinder(Struct, frozen=True):
     chooser: Chooser
 
     def find(self, view: View, cast: Cast) -> list[Fact]:
-        """Nothing where the contract has no such clause."""
+        """Nothing where the contract has no such clause; unsure where the clause is only possible."""
         options = _options(view, cast, self.field)
         if not options:
             return []
         odds = self.chooser.odds([option.clues for option in options])
         best = max(range(len(options)), key=odds.__getitem__)
-        return [cite(view, options[best], odds[best] / (1 + sum(odds)))]
+        columns = [view.scores.topics.index(topic) for topic in view.topics_of(self.field)]
+        doubted = bool(columns) and not view.scores.found[:, columns].any()
+        return [
+            cite(
+                view,
+                options[best]._replace(ambiguous=doubted or options[best].ambiguous),
+                odds[best] / (1 + sum(odds)),
+            )
+        ]
 
 
 def train_side_finder(
@@ -78,79 +86,71 @@ def _evidence(view: View, cast: Cast, field: Field) -> list[tuple[int, float, st
 
 
 def _options(view: View, cast: Cast, field: Field) -> list[Candidate]:
-    """`both`, then each party."""
+    """`both`, then each party, each with the sentence that best supports it."""
     evidence = _evidence(view, cast, field)
     if not evidence:
         return []
     family = _FAMILIES.get(field.id, "")
-    # With one party known, "the other" still has to be someone.
-    symbols = [str(party + 1) for party in range(max(len(cast.names), 2))]
-    marks: dict[str, Clues] = defaultdict(dict)
-    contexts: dict[str, Clues] = defaultdict(dict)
-    places: dict[str, tuple[float, int]] = {}
     mentions = Counter(symbol for _, _, text in evidence for symbol in _SYMBOL.findall(text))
-    leading = sorted(symbols, key=lambda symbol: -mentions[symbol])[:2]
+    # With one party known, the other still has to be someone.
+    symbols = sorted(map(str, range(1, max(len(cast.names), 2) + 1)), key=lambda symbol: -mentions[symbol])
+    said: dict[str, Clues] = defaultdict(dict)
+    places = {BOTH: max((False, weight, -sentence) for sentence, weight, _ in evidence)}
     for sentence, weight, text in evidence:
-        for role in roles_in(text):
-            bound = named = set(_SYMBOL.findall(role.who.replace("%", ANY)))
-            if ANY in named:
-                bound = set(leading)
-            elif role.others:
-                beside = [each for each in symbols if each in text and each not in named]
-                bound = set((beside or [each for each in leading if each not in named])[:1])
-            for symbol in bound:
+        for role in roles_in(text, family):
+            for symbol in _bound(role, text, symbols):
                 for name in (role.family, f"{role.family} {role.rule}"):
-                    if not family or role.family.startswith(family):
-                        _raise(marks[symbol], name, weight)
-                        _raise(marks[symbol], f"any {name}", 0.6 * weight**0.25)
-                    else:
-                        _raise(contexts[symbol], name, weight)
-                if role.family == family:
-                    places[symbol] = max(places.get(symbol, (0, 0)), (weight, sentence))
-        words = ["^", "^", *text.split(), "$", "$"]
-        for at, word in enumerate(words):
-            if word in mentions or word == "%":
-                left = words[at - 3 : at - 1] if words[at - 1] == "the" else words[at - 2 : at]
-                for name in (
-                    "named",
-                    f"< {left[1]}",
-                    f"< {left[0]} {left[1]}",
-                    f"> {words[at + 1]}",
-                    f"> {words[at + 1]} {words[at + 2]}",
-                ):
-                    _raise(contexts[word], _SYMBOL.sub("@", name), weight)
-    fallback = max((weight, -sentence) for sentence, weight, _ in evidence)
-    options = []
-    for index, name in enumerate([BOTH, *cast.names]):
-        symbol = str(index)
-        clues = _one(symbol, symbols, marks, contexts) if index else _both(symbols, marks, contexts)
-        clues[f"party {index}"] = 0.5
-        place = places.get(symbol) if index else max(places.values(), default=None)
-        options.append(Candidate(name, *view.span(place[1] if place else -fallback[1]), clues))
+                    _raise(said[symbol], name, _RULE * weight)
+                    _raise(said[symbol], f"any {name}", weight**0.25)
+                for key in (symbol, BOTH):
+                    place = role.family == family, weight, -sentence
+                    places[key] = max(places.get(key, place), place)
+        # The built-in facts gain nothing from the wording once their rules have spoken.
+        for symbol, name in () if family else _wording(text):
+            _raise(said[symbol], name, _WORDING * weight)
+    # With no rule behind it, any answer is only the commonest one.
+    guessed = bool(family) and not any(name.startswith(family) for clues in said.values() for name in clues)
+    options = [Candidate(BOTH, *view.span(-places[BOTH][2]), _both(symbols, said), ambiguous=guessed)]
+    for number, party in enumerate(cast.names, 1):
+        span = view.span(-places.get(str(number), places[BOTH])[2])
+        options.append(Candidate(party, *span, _one(str(number), symbols, said), ambiguous=guessed))
     return options
 
 
-def _one(symbol: str, symbols: Sequence[str], marks: dict[str, Clues], contexts: dict[str, Clues]) -> Clues:
-    clues = {"one": 1.0}
-    for table, scale in ((marks, _RULE), (contexts, _WORDING)):
-        rivals: Clues = {}
-        for other in symbols:
-            for name, weight in table[other].items() if other != symbol else ():
-                _raise(rivals, name, weight)
-        clues |= {f"rival {name}": scale * weight for name, weight in rivals.items()}
-        clues |= {f"own {name}": scale * weight for name, weight in table[symbol].items()}
+def _bound(role: Role, text: str, symbols: Sequence[str]) -> list[str]:
+    """The parties that a rule points to. `symbols` start with the two that the evidence names most."""
+    named = _SYMBOL.findall(role.who.replace("%", ANY))
+    if ANY in named:
+        return list(symbols[:2])
+    others = [symbol for symbol in symbols if symbol not in named]
+    return sorted(others, key=lambda symbol: symbol not in text)[:1] if role.others else named
+
+
+def _wording(text: str) -> Iterator[tuple[str, str]]:
+    """Each party in a sentence, with the words on either side of it."""
+    words = ["^", "^", *text.replace("the ", "").split(), "$", "$"]
+    for at, word in enumerate(words):
+        if _SYMBOL.fullmatch(word):
+            for first, stop in ((-2, 1), (-1, 1), (0, 1), (0, 2), (0, 3), (0, 4)):
+                yield word, _SYMBOL.sub("@", " ".join(words[at + first : at + stop]))
+
+
+def _one(symbol: str, symbols: Sequence[str], said: Mapping[str, Clues]) -> Clues:
+    clues = {"one": 1.0, f"party {symbol}": 0.5} | {
+        f"own {name}": weight for name, weight in said[symbol].items()
+    }
+    for other in symbols:
+        for name, weight in said[other].items() if other != symbol else ():
+            _raise(clues, f"rival {name}", weight)
     return clues
 
 
-def _both(symbols: Sequence[str], marks: dict[str, Clues], contexts: dict[str, Clues]) -> Clues:
-    clues = {"both": 1.0, f"both, with rules {any(marks.values())}": 1.0}
-    for table, scale in ((marks, _RULE), (contexts, _WORDING)):
-        for name in sorted({name for symbol in symbols for name in table[symbol]}):
-            if second := sorted(table[symbol].get(name, 0) for symbol in symbols)[-2]:
-                clues[f"shared {name}"] = scale * second
-    for symbol in (ANY, "%"):
-        clues |= {f"{symbol} {name}": _WORDING * weight for name, weight in contexts[symbol].items()}
-    return clues
+def _both(symbols: Sequence[str], said: Mapping[str, Clues]) -> Clues:
+    """What holds of two parties or more."""
+    clues = {"both": 1.0, f"both, with rules {any(said.values())}": 1.0}
+    for name in sorted({name for symbol in symbols for name in said[symbol]}):
+        _raise(clues, f"shared {name}", sorted(said[symbol].get(name, 0) for symbol in symbols)[-2])
+    return clues | {f"any party {name}": weight for name, weight in said[ANY].items()}
 
 
 def _raise(clues: Clues, name: str, weight: float) -> None:

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from finecomb.field import Field
+from finecomb.measures.candidates import quotes_match
 from finecomb.packs.facts.chooser import Chooser, Clues, Contest, train_chooser
-from finecomb.packs.facts.terms import defined_terms, term_before
 from finecomb.packs.facts.tagging import sentences_to_tag
+from finecomb.packs.facts.terms import defined_terms, term_before
 from finecomb.packs.facts.view import Candidate, View, grade, overlaps
 from finecomb.packs.passages import MOST_CANDIDATES
 from finecomb.record import Passage, Record
@@ -16,18 +17,19 @@ from finecomb.text.values import Value, words_of
 
 SHORT_TOPICS = ("document-name", "parties", "agreement-date", "effective-date")
 
-_BLANK = r"(?:_+|\[[^\[\]]{0,24}\]|[•●])"
+_BLANK = r"(?:(?<!_)_++|\[[^\[\]]{0,24}\]|[•●])"
 _BLANK_DATE = re.compile(
-    rf"(?:{_BLANK}\s*(?:day\s+of\s+)?)?(?:{_BLANK}\s*){{1,2}},?\s*(?:19|20)(?:\d\d\b|\d?\s?{_BLANK})|{_BLANK}\s*day\s+of\s+[\w\[\]]+"
+    rf"(?=[_\[•●])(?:(?:{_BLANK}\s*+(?:day\s+of\s+)?)?(?:{_BLANK}\s*+){{1,2}},?\s*+(?:19|20)(?:\d\d\b"
+    rf"|\d?\s?{_BLANK})"
+    rf"|{_BLANK}\s*+day\s+of\s+[\w\[\]]+)"
 )
 _PARTIES = re.compile(r'"\s?Part(?:y|ies)[.,]?"', re.IGNORECASE)
-_PUNCTUATION = str.maketrans("/", " ", ".,;:")
 _LONGEST_CLAUSE, _LONGEST_BRACKET = 700, 80
 _LEAST, _PENALTY = 0.002, 6.0
 
 
 class SpanRanker(Struct, frozen=True):
-    """Gives each candidate of a fact the chance that a lawyer would highlight it for the topic of that name."""
+    """The chance that a lawyer would highlight each of a fact's candidates, for the topic of its name."""
 
     field: Field
     chooser: Chooser
@@ -37,20 +39,22 @@ class SpanRanker(Struct, frozen=True):
         spans = _spans(view, self.field, candidates, picked)
         odds = self.chooser.odds([span.clues for span in spans])
         kept: list[Passage] = []
-        quotes: list[str] = []
+        said: list[set[str]] = []
         names: list[tuple[int, int]] = []
         for index in sorted(range(len(spans)), key=lambda index: -odds[index]):
             start, end = spans[index].start, spans[index].end
-            confidence, quote = odds[index] / (1 + odds[index]), view.text[start:end]
+            confidence = odds[index] / (1 + odds[index])
             if confidence < _LEAST or len(kept) == MOST_CANDIDATES:
                 break
             # The candidates come first, and one of them is enough for any one place.
-            fragment = index < len(candidates) and overlaps(start, end, names)
-            if index < len(candidates) and not fragment:
+            if index < len(candidates):
+                if overlaps(start, end, names):
+                    continue
                 names.append((start, end))
-            if not fragment and not any(_likeness(quote, other) > 0.65 for other in quotes):
+            words = set(words_of(view.text[start:end]))
+            if not any(3 * len(words & other) >= 2 * len(words | other) for other in said):
                 kept.append(Passage.cited(view.document, start, end, confidence))
-                quotes.append(quote)
+                said.append(words)
         return kept
 
 
@@ -73,12 +77,7 @@ def train_ranker(
 def _is_marked(view: View, span: Candidate, quotes: Sequence[str]) -> bool:
     """Lawyers mark a defined name with or without the brackets and quotation marks around it."""
     own = view.text[span.start : span.end]
-    return any(_likeness(own, quote) >= 0.5 or ("term" in span.clues and quote in own) for quote in quotes)
-
-
-def _likeness(quote: str, other: str) -> float:
-    own, theirs = (set(text.lower().translate(_PUNCTUATION).split()) for text in (quote, other))
-    return len(own & theirs) / max(len(own | theirs), 1)
+    return any(quotes_match(own, quote, parties="term" in span.clues) for quote in quotes)
 
 
 def _spans(

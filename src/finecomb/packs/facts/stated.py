@@ -90,7 +90,7 @@ def _sentences(view: View, field: Field) -> list[int]:
     topics = view.topics_of(field)
     chosen = view.best(topics, _SENTENCES)
     if field.id in START_FACTS:
-        # A clause often points back to "the date first written", and a signature's date has few words near it.
+        # A clause often points back to "the date first written", and a signature's date stands alone.
         dated = view.holding(("2000", "/"))
         chosen += view.best(START_FACTS, _SENTENCES + 2, among=dated) + dated[:4].tolist()
     elif topics and field.id in _RELATED[1]:

@@ -15,19 +15,23 @@ from finecomb.learning.hashing import HASH_START, extend, scramble
 from finecomb.learning.sparse import Rows, Vocabulary, offsets, stack
 from finecomb.learning.tagger import Tagger, train_tagger
 from finecomb.packs.facts.chooser import check_weights, common_features
-from finecomb.packs.facts.introductions import COMPANY_WORDS, introductions
 from finecomb.packs.facts.view import View, among
 from finecomb.text.tokens import Shape, hash_word
 
+COMPANY_WORDS = (
+    "inc incorporated corp corporation llc ltd limited lp llp plc gmbh ag company co bank trust sa "
+    "nv bv pty ab"
+)
 _TITLE_WORDS = "agreement contract amendment lease license licence addendum plan note letter terms"
 
 _OUTSIDE, _FIRST, _INSIDE = range(3)
 _LABELS = 3
 _OPENING_TOKENS, _SENTENCE_TOKENS, _SENTENCES, _BATCH = 260, 450, 5, 200
 _LONGEST, _FAINT, _BITS = 40, 0.015, 26
-_SHARPNESS, _PASSES, _SHARED_BY = 5.0, 12, 3
+_PASSES, _SHARED_BY = 12, 3
+_SHARPNESSES = (2.0, 3.0, 5.0, 8.0, 12.0, 20.0, 32.0, 50.0)
 
-_WORD, _SHAPE, _FORM, _COUNT, _NEST, _PLACE, _AHEAD, _BEHIND, _CUE, _MATCH = range(10)
+_WORD, _SHAPE, _FORM, _COUNT, _NEST, _PLACE, _AHEAD, _BEHIND, _CUE = range(9)
 # A feature joins up to four (column, offset) pairs.
 _TEMPLATES = (
     *([(_WORD, step)] for step in range(-3, 4)),
@@ -47,9 +51,6 @@ _TEMPLATES = (
     [(_BEHIND, 0), (_FORM, 0)],
     [(_BEHIND, 0), (_AHEAD, 0)],
     [(_CUE, 0), (_SHAPE, 0)],
-    [(_MATCH, 0)],
-    [(_MATCH, -1), (_MATCH, 0)],
-    [(_MATCH, 0), (_PLACE, 0)],
 )
 _TABLE = np.array([template + [(-1, 0)] * (4 - len(template)) for template in _TEMPLATES], np.int64)
 
@@ -62,18 +63,23 @@ class Region(NamedTuple):
     bounds: Offsets
 
 
+class Lesson(NamedTuple):
+    rows: Rows
+    bounds: Offsets
+    tags: Ints
+
+
 class Tagged(NamedTuple):
     start: int
     end: int
     probability: float
-    cue: int = 0
-    """How a pattern found it, if one did."""
 
 
 class SpanTagger(Struct, frozen=True, dict=True):
     keys: Ints
     weights: NDArray[np.float16]
     transitions: Floats
+    sharpness: float = 1.0
 
     def __post_init__(self) -> None:
         check_weights(self.keys, self.weights, (_LABELS,))
@@ -84,44 +90,62 @@ class SpanTagger(Struct, frozen=True, dict=True):
     def _model(self) -> tuple[Vocabulary, Tagger]:
         return Vocabulary(self.keys), Tagger(self.weights.astype(np.float32), self.transitions)
 
+    def surprise(self, lessons: Sequence[Lesson], sharpness: float) -> float:
+        """The negative log-likelihood of the lessons' tags, token by token."""
+        vocabulary, tagger = self._model
+        rows, bounds, tags = _joined(lessons)
+        marginals = tagger.marginals(vocabulary.encode(rows), bounds, sharpness=sharpness)
+        return float(-np.log(marginals[np.arange(len(tags)), tags] + 1e-3).sum())
+
     def tag(self, view: View, field: Field) -> list[Tagged]:
         """Every span with some chance of being a value. They may overlap."""
         vocabulary, tagger = self._model
         sentences, found = sentences_to_tag(view, field), []
         for first in range(0, len(sentences), _BATCH):
             places, rows, bounds = region(view, field, sentences[first : first + _BATCH])
-            marginals = tagger.marginals(vocabulary.encode(rows), bounds, sharpness=_SHARPNESS)
-            if field.value == "name":
-                matched = [
-                    each for row in sentences[first : first + _BATCH] for each in introductions(view, row)
-                ]
-                found += [Tagged(start, end, 0.0, cue) for start, end, cue in matched]
+            marginals = tagger.marginals(vocabulary.encode(rows), bounds, sharpness=self.sharpness)
             for opening, last, probability in _spans(marginals, places):
                 start, end = view.tokens.starts[opening], view.tokens.ends[last]
                 found.append(Tagged(int(start), int(end), probability))
         return found
 
 
-def train_span_tagger(
-    regions: Sequence[Region], views: Sequence[View], spans: Sequence[Sequence[tuple[int, int]]], *, seed: int
-) -> SpanTagger:
-    """Learn to tag each document's spans. There must be at least one document."""
-    labels = []
-    for (places, _, _), view, marked in zip(regions, views, spans, strict=True):
-        starts, tags = view.tokens.starts[places], np.full(len(places), _OUTSIDE, np.int32)
-        for start, end in sorted(marked, key=lambda span: span[1] - span[0]):
-            first, stop = np.searchsorted(starts, (start, end))
-            tags[first:stop] = _INSIDE
-            tags[first : min(first + 1, stop)] = _FIRST
-        labels.append(tags)
-    rows = stack([each.rows for each in regions])
-    bounds = offsets(np.concatenate([np.diff(each.bounds) for each in regions]))
-    vocabulary = common_features([each.rows.indices for each in regions], _SHARED_BY)
-    tagger = train_tagger(
-        vocabulary.encode(rows), bounds, np.concatenate(labels), _LABELS, passes=_PASSES, seed=seed
-    )
-    kept = np.ptp(tagger.weights, axis=1) > 0.01
+def lesson(view: View, field: Field, sentences: Sequence[int], spans: Sequence[tuple[int, int]]) -> Lesson:
+    """Sentences to learn from, with these spans tagged. Of two that overlap, the longer wins."""
+    tokens = region(view, field, sentences)
+    starts, tags = view.tokens.starts[tokens.places], np.full(len(tokens.places), _OUTSIDE, np.int32)
+    for start, end in sorted(spans, key=lambda span: span[1] - span[0]):
+        first, stop = np.searchsorted(starts, (start, end))
+        tags[first:stop] = _INSIDE
+        tags[first : min(first + 1, stop)] = _FIRST
+    return Lesson(tokens.rows, tokens.bounds, tags)
+
+
+def train_span_tagger(lessons: Sequence[Lesson], *, seed: int) -> SpanTagger:
+    """There must be at least one lesson."""
+    vocabulary = common_features([each.rows.indices for each in lessons], _SHARED_BY)
+    rows, bounds, tags = _joined(lessons)
+    tagger = train_tagger(vocabulary.encode(rows), bounds, tags, _LABELS, passes=_PASSES, seed=seed)
+    kept = np.ptp(tagger.weights, axis=1) > 0.003 * np.abs(tagger.weights).max(initial=0)
     return SpanTagger(vocabulary.keys[kept], tagger.weights[kept].astype(np.float16), tagger.transitions)
+
+
+def best_sharpness(trials: Sequence[tuple[SpanTagger, Sequence[Lesson]]]) -> float:
+    """The factor that turns margins into odds, from taggers and lessons that they have not seen.
+
+    Passive-aggressive training stops at the first right path, so the fewer the contracts, the flatter it is.
+    """
+    # A little flatter than the best fit keeps more spans in the running.
+    return 0.75 * min(
+        _SHARPNESSES, key=lambda each: sum(tagger.surprise(held, each) for tagger, held in trials if held)
+    )
+
+
+def _joined(lessons: Sequence[Lesson]) -> Lesson:
+    bounds = offsets(np.concatenate([np.diff(each.bounds) for each in lessons]))
+    return Lesson(
+        stack([each.rows for each in lessons]), bounds, np.concatenate([each.tags for each in lessons])
+    )
 
 
 def sentences_to_tag(view: View, field: Field) -> list[int]:
@@ -159,20 +183,8 @@ def region(view: View, field: Field, sentences: Sequence[int]) -> Region:
     cues = among(words, ("between", "among", "whereas", "exhibit", "dated", "by", "(", "at", "and", "laws"))
     columns = [words, shapes + 16 * opens[:-1], forms, counts, _nesting(words, opens), place]
     columns += [_nearest(words[::-1], stops[::-1])[::-1], _nearest(words, stops), _nearest(words, cues)]
-    columns.append(_matches(view, sentences if field.value == "name" else (), places))
     indices = _features(np.array(columns, np.uint32), bounds, _TABLE)
     return Region(places, Rows(np.arange(len(places) + 1) * len(_TABLE), indices, 1 << _BITS), bounds)
-
-
-def _matches(view: View, sentences: Sequence[int], places: Offsets) -> Hashes:
-    """For each token in a name that a pattern found, how it was found and whether the token opens it."""
-    matched, starts = np.zeros(len(places), np.uint32), view.tokens.starts[places]
-    for sentence in sentences:
-        for start, end, cue in introductions(view, sentence):
-            first, stop = starts.searchsorted((start, end))
-            matched[first:stop] = cue
-            matched[first : min(first + 1, stop)] += 100
-    return matched
 
 
 def _nesting(words: Hashes, opens: Hashes) -> Offsets:
@@ -185,7 +197,7 @@ def _nesting(words: Hashes, opens: Hashes) -> Offsets:
 def _nearest(words: Hashes, flagged: NDArray[np.bool_]) -> Hashes:
     """For each token, the last flagged word before it."""
     latest = np.maximum.accumulate(np.where(flagged, np.arange(1, len(words) + 1), 0))
-    return np.append(np.uint32(0), words)[np.append(0, latest)[:-1]]
+    return np.take(np.append(np.uint32(0), words), np.append(0, latest)[:-1])
 
 
 @kernel

@@ -3,24 +3,32 @@
 import re
 from collections.abc import Sequence
 
-from finecomb.packs.facts.view import Candidate, View, remembered
+from finecomb.packs.facts.view import Candidate, View, grade, remembered
 from finecomb.text.values import Value, words_of
 
 _TERM = r"[A-Z][\w&.'/-]{0,30}(?:\s[A-Z0-9&][\w&.'/-]{0,30}){0,3}"
 _DEFINES = re.compile(
     r"""(?=["'(,rhRH])(?:(?<![^\s(\[,])"""
-    r"""(?:"\s?(?:the\s)?([^"()\s][^"()]{0,48}?)[\s,.]{0,2}(?:"|'?(?=\)))|'{1,2}([A-Z][^"'()]{0,40}?)[,.]?['"])"""
+    r"""(?:"\s?(?:the\s)?([^"()\s][^"()]{0,48}?)[\s,.]{0,2}(?:"|'(?=\sor\s)|'?(?=\)))|'{1,2}([A-Z][^"'()]{0,40}?)[,.]?['"])"""
     rf"|\((?i:here\w+\s+)?(?i:(?:referred\s+to\s+as|called)\s+)?(?i:the\s+)?({_TERM})\)"
     r"|(?:,\s+as|(?i:referred\s+to\s+(?:herein\s+)?as|here\w+\s+called|hereinafter))\s+(?i:the\s+)?"
     rf"({_TERM})(?<![.]))"
 )
 _LEADS = re.compile(r"(Party\s[A-Z]\b|\b[A-Z]\w+)\s?(?:\([^()]{0,30}\))?\s?[:：]\s*$")
 _NO_PARTY = re.compile(
-    r"\b(?:agreement|contract|amendment|date|parties|party(?!\s[a-z0-9]\b)|term|act|lease|plan|products?|premises"
+    r"\b(?:agreement|contract|amendment|date|parties|party(?!\s[a-z0-9]\b)|term|act|lease|plan"
+    r"|products?|premises"
     r"|between|and$|among|to$|from$|by$|name|re$|attention|attn|address|follows)\b",
     re.IGNORECASE,
 )
 _SAME_BREATH = re.compile(r"""[\s"',.]*(?:(?:and/or|or|and)\s+)?(?:as\s+)?(?:the\s+)?["']*""")
+_NEXT_PARTY = re.compile(
+    r"(?:[,;)]|\s\s|\n)[\s–—-]{0,9}(?:and|AND|And)\b[\s:–—-]+(?:the\s)?[A-Z(0-9]|\band[\s–—-]+[_\[]"
+)
+_JOINED = re.compile(
+    r"\b(?i:between|and)\s+((?:[A-Z]\.\s|[A-Z][\w'&-]+\s){1,4}[A-Z][\w'-]+)(?=,?\s*\(|,\s+(?i:an?"
+    r"|who)\b|,?\s+(?i:of|resid))"
+)
 REACH = 450
 """How far a term may stand from its name, past a company's form and address."""
 
@@ -68,8 +76,23 @@ def terms_of(view: View, parties: Sequence[Sequence[Candidate]]) -> list[list[st
     return called
 
 
+def other_party(view: View, known: Candidate) -> Candidate | None:
+    """Where only one party was found: a name that is joined to it and has its own term, often a person's."""
+    start, end = view.span(view.sentence_at(known.start))
+    for match in _JOINED.finditer(view.text, start, end):
+        first, last = match.span(1)
+        name = Candidate(view.document.quote(first, last), first, last, {}, ambiguous=True)
+        apart = last <= known.start or known.end <= first
+        stop = min(known.start if last <= known.start else end, last + REACH)
+        if apart and any(rank[0] for rank, _ in _groups(view, name, stop)):
+            return name
+    return None
+
+
 def _groups(view: View, name: Candidate, stop: int) -> list[tuple[tuple[int, ...], list[Value]]]:
     """The sets of terms that may belong to a name, as in `("Acme" or "Seller")`, each with a rank."""
+    if next_party := _NEXT_PARTY.search(view.text, name.end, stop):
+        stop = next_party.start()
     groups: list[list[Value]] = []
     for term in terms_after(view, name.end, stop):
         if groups and _SAME_BREATH.fullmatch(view.text, groups[-1][-1].end, term.start):
@@ -77,18 +100,27 @@ def _groups(view: View, name: Candidate, stop: int) -> list[tuple[tuple[int, ...
         else:
             groups.append([term])
     ranked: list[tuple[tuple[int, ...], list[Value]]] = []
-    own = set(words_of(name.value))
+    own, sentence = set(words_of(name.value)), view.sentence_at(name.end - 1)
     for place, group in enumerate(groups):
-        acting = any(view.acts_of(term.start, term.end) for term in group)
+        acts = max(view.acts_of(term.start, term.end) for term in group)
         shortens = any(own.issuperset(words_of(term.value)) for term in group)
-        quoted = view.text[group[0].start - 1] in "\"' "
-        if acting or (quoted and view.sentence_at(group[0].start) == view.sentence_at(name.start)):
-            ranked.append(((acting, shortens, 1, -place, (name.end - group[0].start) // 250), group))
+        quoted, apart = view.text[group[0].start - 1] != "(", view.sentence_at(group[0].start) - sentence
+        if acts > 2 or shortens or (quoted and apart < 2 and not place):
+            ranked.append(
+                (
+                    (
+                        acts > 0,
+                        2 * shortens + (not apart) - place + grade(acts) // 3,
+                        name.end - group[0].start,
+                    ),
+                    group,
+                )
+            )
     for term in term_before(view, name.start):
         if view.acts_of(term.start, term.end):
-            ranked.append(((1, 0, 2, 0, 0), [term]))
+            ranked.append(((1, 3, 0), [term]))
     # With no term defined, a contract often goes by the name's first word.
     first = re.match(r"(?i:the\s+)?([\w&.-]{3,}?)[,.]?(?:\s|$)", view.text[name.start : name.end])
     if first and view.acts_of(start := name.start + first.start(1), end := name.start + first.end(1)) > 1:
-        ranked.append(((1, 0, 0, 0, 0), [Value(first[1], start, end)]))
+        ranked.append(((1, -1, 0), [Value(first[1], start, end)]))
     return ranked

@@ -1,6 +1,7 @@
 """A scored document as the fact finders read it, with everything that they share worked out once."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, wraps
@@ -17,12 +18,12 @@ from finecomb.text.tokens import Shape, hash_word
 from finecomb.text.values import FINDERS, Value
 
 LONGEST_SENTENCE = 4000
-"""In characters. What runs on for longer is a table or a list that was not split, and only its start is read."""
+"""In characters. Anything longer is a table or a list that was not split, and only its start is read."""
 
 Result = TypeVar("Result")
 
 _TRUST = 1.0
-WORD = re.compile(r"[^\W\d_]+|\d+|[^\w\s\0]|_+")
+WORD = re.compile(r"[^\W\d_]+|\d+|[^\w\s\0]|_(?!_)")
 _PLAIN = {"“": '"', "”": '"', "‘": "'", "’": "'", "İ": "I"}
 _PLEDGES = (
     "agrees agree acknowledges acknowledge represents warrants hereby grants undertakes covenants desires"
@@ -38,6 +39,19 @@ class Candidate(NamedTuple):
     clues: Clues
     derived: bool = False
     ambiguous: bool = False
+
+
+def remembered(work: Callable[["View", int], Result]) -> Callable[["View", int], Result]:
+    """Work a sentence out once, however many facts ask. Callers must leave the result as it is."""
+
+    @wraps(work)
+    def recall(view: "View", sentence: int) -> Result:
+        if (work, sentence) not in view.memory:
+            view.memory[work, sentence] = work(view, sentence)
+        result: Result = view.memory[work, sentence]
+        return result
+
+    return recall
 
 
 class View:
@@ -76,12 +90,13 @@ class View:
         return start, min(end, start + LONGEST_SENTENCE)
 
     def sentence_at(self, offset: int) -> int:
-        return min(self.document.sentences_in(offset, offset + 1).start, len(self.document.sentences) - 1)
+        """The sentence that holds an offset, or the last one before it."""
+        return max(bisect_right(self.document.sentences, (offset + 1,)) - 1, 0)
 
     def values(self, kind: ValueType, sentence: int) -> list[Value]:
         """The values that end in a sentence. One may start in the last, if `Sept.` was taken for its end."""
         if (kind, sentence) not in self._values:
-            start, end = self.document.sentences[sentence]
+            start, end = self.span(sentence)
             found = FINDERS[kind](self.text, max(start - 40, 0) if kind == "date" else start, end)
             self._values[kind, sentence] = [value for value in found if value.end > start]
         return self._values[kind, sentence]
@@ -94,7 +109,7 @@ class View:
     def words(self, start: int, end: int) -> list[str]:
         """The words and marks of a span in lower case, with every number as 0."""
         found = WORD.findall(self.text[max(start, 0) : end].lower())
-        return ["0" if word.isdigit() else word[0] if word[0] == "_" else word for word in found]
+        return ["0" if word.isdigit() else word for word in found]
 
     def token_range(self, start: int, end: int) -> tuple[int, int]:
         """The first token that starts in a span, and the one after the last."""
@@ -143,6 +158,8 @@ class View:
 
     def standing(self, topics: tuple[str, ...], sentence: int, name: str = "topic") -> Clues:
         """What the topics' scores say about a sentence."""
+        if not topics:
+            return {}
         confidence = self.confidence(topics)
         own = float(confidence[sentence])
         rank = int(np.count_nonzero(confidence > own))
@@ -160,25 +177,13 @@ class View:
         clues[f"offset {grade(start // 200)}"] = clues[f"tenth {10 * start // len(self.text)}"] = scale
         return clues
 
+    @remembered
     def gist(self, sentence: int) -> Clues:
         """A sentence's words and its heading's, each weak alone."""
         start, end = self.span(sentence)
         clues = dict.fromkeys([f"in {word}" for word in self.words(start, min(end, start + 600))], 0.25)
         headings = [section.heading for section in self.document.sections_at(start) if section.heading]
         return clues | {f"under {word}": 0.5 for word in WORD.findall("".join(headings[-1:]).lower())[:6]}
-
-
-def remembered(work: Callable[[View, int], Result]) -> Callable[[View, int], Result]:
-    """Work a sentence out once, however many facts ask. Callers must leave the result as it is."""
-
-    @wraps(work)
-    def recall(view: View, sentence: int) -> Result:
-        if (work, sentence) not in view.memory:
-            view.memory[work, sentence] = work(view, sentence)
-        result: Result = view.memory[work, sentence]
-        return result
-
-    return recall
 
 
 def among(folded: Hashes, words: Iterable[str]) -> Bools:

@@ -6,32 +6,33 @@ from finecomb.text.values.value import Value, words_of
 
 # A name, then the other ways to write it after "=".
 _REGIONS = """
-Alabama, Alaska, Arizona, Arkansas, California, Colorado, Connecticut, Delaware, Florida, Georgia, Hawaii, Idaho,
-Illinois, Indiana, Iowa, Kansas, Kentucky, Louisiana, Maine, Maryland, Massachusetts, Michigan, Minnesota,
-Mississippi, Missouri, Montana, Nebraska, Nevada, New Hampshire, New Jersey, New Mexico, New York, North Carolina,
-North Dakota, Ohio, Oklahoma, Oregon, Pennsylvania, Rhode Island, South Carolina, South Dakota, Tennessee, Texas,
-Utah, Vermont, Virginia, Washington, West Virginia, Wisconsin, Wyoming, Puerto Rico,
-District of Columbia=Washington D C=Washington DC, Alberta, British Columbia, Manitoba, New Brunswick,
-Newfoundland and Labrador=Newfoundland, Nova Scotia, Ontario, Prince Edward Island, Quebec=Québec, Saskatchewan,
-New South Wales, Queensland, South Australia, Tasmania, Victoria, Western Australia, England=English,
-England and Wales=England Wales, Scotland=Scots=Scottish, Northern Ireland, Hong Kong, Macau=Macao,
-Taiwan=Republic of China, Dubai, Abu Dhabi
+Alabama, Alaska, Arizona, Arkansas, California, Colorado, Connecticut, Delaware, Florida, Georgia, Hawaii,
+Idaho, Illinois, Indiana, Iowa, Kansas, Kentucky, Louisiana, Maine, Maryland, Massachusetts, Michigan,
+Minnesota, Mississippi, Missouri, Montana, Nebraska, Nevada, New Hampshire, New Jersey, New Mexico,
+New York, North Carolina, North Dakota, Ohio, Oklahoma, Oregon, Pennsylvania, Rhode Island, South Carolina,
+South Dakota, Tennessee, Texas, Utah, Vermont, Virginia, Washington, West Virginia, Wisconsin, Wyoming,
+Puerto Rico, District of Columbia=Washington D C=Washington DC, Alberta, British Columbia, Manitoba,
+New Brunswick, Newfoundland and Labrador=Newfoundland, Nova Scotia, Ontario, Prince Edward Island,
+Quebec=Québec, Saskatchewan, New South Wales, Queensland, South Australia, Tasmania, Victoria,
+Western Australia, England=English, England and Wales=England Wales, Scotland=Scots=Scottish,
+Northern Ireland, Hong Kong, Macau=Macao, Taiwan=Republic of China, Dubai, Abu Dhabi
 """
 _COUNTRIES = """
 Algeria, Angola, Argentina, Armenia, Australia=Australian, Austria=Austrian, Azerbaijan, Bahamas, Bahrain,
 Bangladesh, Barbados, Belarus, Belgium=Belgian, Belize, Bermuda, Bolivia, Botswana, Brazil=Brazilian,
 British Virgin Islands=BVI, Bulgaria, Cambodia, Cameroon, Canada=Canadian, Cayman Islands, Chile, Colombia,
-Costa Rica, Croatia, Cyprus, Czech Republic=Czech=Czechia, Denmark=Danish, Dominican Republic, Ecuador, Egypt,
-Estonia, Ethiopia, Finland=Finnish, France=French, Germany=German, Ghana, Gibraltar, Greece=Greek, Guatemala,
-Guernsey, Hungary=Hungarian, Iceland, India=Indian, Indonesia, Iraq, Ireland=Irish, Isle of Man, Israel=Israeli,
-Italy=Italian, Jamaica, Japan=Japanese, Jersey, Jordan, Kazakhstan, Kenya, Kuwait, Latvia, Lebanon, Liberia,
-Liechtenstein, Lithuania, Luxembourg, Malaysia=Malaysian, Malta, Marshall Islands, Mauritius, Mexico=Mexican,
-Monaco, Mongolia, Morocco, Namibia, Netherlands=Dutch=Holland, New Zealand, Nigeria, Norway=Norwegian, Oman,
-Pakistan, Panama, Papua New Guinea, Paraguay, People's Republic of China=Peoples Republic of China=China=PRC=P R C=Chinese,
-Peru, Philippines=Philippine, Poland=Polish, Portugal=Portuguese, Qatar, Romania, Russia=Russian Federation=Russian,
-Saudi Arabia, Serbia, Seychelles, Singapore, Slovakia, Slovenia, South Africa=South African,
-South Korea=Korea=Korean, Spain=Spanish, Sri Lanka, Sweden=Swedish, Switzerland=Swiss, Tanzania, Thailand=Thai,
-Tunisia, Turkey=Türkiye=Turkish, Uganda, Ukraine, United Arab Emirates=UAE, United Kingdom=UK=Great Britain,
+Costa Rica, Croatia, Cyprus, Czech Republic=Czech=Czechia, Denmark=Danish, Dominican Republic, Ecuador,
+Egypt, Estonia, Ethiopia, Finland=Finnish, France=French, Germany=German, Ghana, Gibraltar, Greece=Greek,
+Guatemala, Guernsey, Hungary=Hungarian, Iceland, India=Indian, Indonesia, Iraq, Ireland=Irish, Isle of Man,
+Israel=Israeli, Italy=Italian, Jamaica, Japan=Japanese, Jersey, Jordan, Kazakhstan, Kenya, Kuwait, Latvia,
+Lebanon, Liberia, Liechtenstein, Lithuania, Luxembourg, Malaysia=Malaysian, Malta, Marshall Islands,
+Mauritius, Mexico=Mexican, Monaco, Mongolia, Morocco, Namibia, Netherlands=Dutch=Holland, New Zealand,
+Nigeria, Norway=Norwegian, Oman, Pakistan, Panama, Papua New Guinea, Paraguay,
+People's Republic of China=Peoples Republic of China=China=PRC=P R C=Chinese, Peru, Philippines=Philippine,
+Poland=Polish, Portugal=Portuguese, Qatar, Romania, Russia=Russian Federation=Russian, Saudi Arabia, Serbia,
+Seychelles, Singapore, Slovakia, Slovenia, South Africa=South African, South Korea=Korea=Korean,
+Spain=Spanish, Sri Lanka, Sweden=Swedish, Switzerland=Swiss, Tanzania, Thailand=Thai, Tunisia,
+Turkey=Türkiye=Turkish, Uganda, Ukraine, United Arab Emirates=UAE, United Kingdom=UK=Great Britain,
 United States=United States of America=USA=U S A, Uruguay, Uzbekistan, Venezuela, Vietnam, Zambia, Zimbabwe
 """
 _WORD = re.compile(r"[^\W\d_]+")

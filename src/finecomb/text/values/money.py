@@ -6,8 +6,9 @@ from decimal import Decimal
 from finecomb.text.values.value import BLANK, NUMBER_WORDS, REDACTED, Value, read_number, words_of
 
 _SIGNS = {
-    "$": "$", "us$": "USD", "u.s.$": "USD", "c$": "CAD", "ca$": "CAD", "cdn$": "CAD", "a$": "AUD", "au$": "AUD",
-    "hk$": "HKD", "s$": "SGD", "nz$": "NZD", "€": "EUR", "£": "GBP", "¥": "¥", "₹": "INR", "rmb": "CNY",
+    "$": "$", "us$": "USD", "u.s.$": "USD", "c$": "CAD", "ca$": "CAD", "cdn$": "CAD",
+    "a$": "AUD", "au$": "AUD", "hk$": "HKD", "s$": "SGD", "nz$": "NZD",
+    "€": "EUR", "£": "GBP", "¥": "¥", "₹": "INR", "rmb": "CNY",
 }  # fmt: skip
 _NAMES = {
     "dollar": "$", "us dollar": "USD", "u s dollar": "USD", "united states dollar": "USD",
@@ -20,13 +21,18 @@ _SIGN = "|".join(
     re.escape(sign).replace(r"\$", r"\s?\$") if len(sign) > 1 else re.escape(sign) for sign in _SIGNS
 )
 _NAME = "|".join(name.replace(" ", r"[.\s]{1,3}") for name in _NAMES)
-_FIGURE = r"(?:[0-9]{1,3}(?:[ \u00a0\u202f'’][0-9]{3}){1,4}(?![0-9])|[0-9]{1,15})(?:[.,][0-9]{1,6}){0,5}|\.[0-9]{1,6}"
+_FIGURE = (
+    r"(?:[0-9]{1,3}(?:[ \u00a0\u202f'’][0-9]{3}){1,4}(?![0-9])|[0-9]{1,15})(?:[.,][0-9]{1,6}){0,5}"
+    r"|\.[0-9]{1,6}"
+)
 _SCALE = r"(?:[\s-]{0,9}(?P<scale>thousand|million|billion|mm|bn|(?<=[0-9])[kmb])\b)?"
 _FORMS = tuple(
     re.compile(form, re.IGNORECASE)
     for form in (
-        rf"(?:(?<![a-z])|(?=[$€£]))(?P<currency>{_CODE}(?:\s?\$)?|{_SIGN})\s{{0,9}}(?:(?P<figure>{_FIGURE}){_SCALE}|{BLANK})",
-        rf"(?<![\w.,])(?:(?P<figure>{_FIGURE}){_SCALE}|(?P<words>{NUMBER_WORDS})(?:\sand\s(?P<cents>[0-9]{{2}}|no)/100)?)"
+        rf"(?:(?<![a-z])|(?=[$€£]))(?P<currency>{_CODE}(?:\s?\$)?"
+        rf"|{_SIGN})\s{{0,9}}(?:(?P<figure>{_FIGURE}){_SCALE}|{BLANK})",
+        rf"(?<![\w.,])(?:(?P<figure>{_FIGURE}){_SCALE}"
+        rf"|(?P<words>{NUMBER_WORDS})(?:\sand\s(?P<cents>[0-9]{{2}}|no)/100)?)"
         rf"\s{{0,9}}(?P<currency>(?:{_CODE}|(?:{_NAME})s?)\b|€)",
     )
 )

@@ -1,5 +1,6 @@
 """What the finders return, and the pieces of pattern that they share."""
 
+import re
 from typing import NamedTuple
 
 from text_to_num import text2num
@@ -25,6 +26,7 @@ _RANKS = {word: rank for rank, word in enumerate(_ORDINALS.split(), 1)} | {"thir
 ORDINAL_WORDS = rf"(?:(?:twenty|thirty)(?:\s|{DASH}){{1,3}})?(?:{'|'.join(_RANKS)})"
 # PDF text often has a space inside a superscript, as in "10t h".
 ORDINAL_END = r"\s?(?:s\s?t|n\s?d|r\s?d|t\s?h)(?![a-z])"
+_RUN = re.compile(r"[^\W_]+")
 
 
 class Value(NamedTuple):
@@ -38,7 +40,7 @@ class Value(NamedTuple):
 
 def words_of(text: str) -> list[str]:
     """The runs of letters and digits, in lower case."""
-    return "".join(character if character.isalnum() else " " for character in text.casefold()).split()
+    return _RUN.findall(text.casefold())
 
 
 def read_number(words: str) -> int | None:
