@@ -10,14 +10,13 @@ from finecomb.learning.arrays import Floats
 from finecomb.learning.network import sigmoid
 from finecomb.packs.passages import MOST_CANDIDATES
 from finecomb.packs.scores import Scores
-from finecomb.packs.topics.taught import Wording, features
+from finecomb.packs.topics.taught import FOUND_FROM, Wording, features
 from finecomb.record import Passage, Record
 
 LEAST_CONFIDENCE = 0.002
 """A pack that is less sure than this has simply ruled the sentence out."""
-FOUND_FROM = 0.3
-_IGNORED = 0.5
-"""Common words alone shift a logit by less than this, so unrelated sentences stay exactly as they were."""
+_IGNORED, _WHOLE = 1.0, 3.0
+"""A small shift comes from a few shared words. It is dropped, so unrelated sentences stay as they were."""
 
 
 class Correction(Struct, frozen=True):
@@ -44,7 +43,7 @@ def corrected(scores: Scores, corrections: Sequence[Correction]) -> Scores:
 
 
 def shift_of(logits: Floats) -> Floats:
-    return logits - logits.clip(-_IGNORED, _IGNORED)
+    return logits * ((np.abs(logits) - _IGNORED) / (_WHOLE - _IGNORED)).clip(0, 1)
 
 
 def logits_of(confidence: Floats) -> Floats:

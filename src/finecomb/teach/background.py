@@ -2,11 +2,10 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Executor
+from concurrent.futures import Executor
 from typing import cast
 
 from finecomb.deal import Deal
-from finecomb.errors import FinecombError
 from finecomb.teach.training import Trained, Trainer
 
 
@@ -19,8 +18,8 @@ class Background:
         self._trained: Trained | None = None
         self._asked = self._finished = -1
         """Revisions of the deal."""
-        self._queued = False
-        self._error: BaseException | None = None
+        self._queued = self._told = False
+        self._error: Exception | None = None
 
     def latest(self) -> tuple[Trained | None, bool]:
         """The newest model, if there is one yet, and whether a newer is coming."""
@@ -53,14 +52,16 @@ class Background:
         return cast(Trained, self._trained)
 
     def _raise(self) -> None:
-        if isinstance(self._error, CancelledError):
-            raise FinecombError("Teaching has stopped, because the deal was closed.")
         if self._error:
+            self._told = True
             raise self._error
 
     def _ask(self) -> int:
-        revision, failed = self._deal.revision(), self._error
-        if (revision > self._asked or failed) and not self._queued:
+        revision = self._deal.revision()
+        if self._told:
+            # A failure is reported once, and then the work is tried again.
+            self._asked, self._error, self._told = -1, None, False
+        if revision > self._asked and not self._queued:
             self._worker.submit(self._retrain)
             self._queued = True
         self._asked = max(self._asked, revision)
@@ -75,7 +76,7 @@ class Background:
                 self._publish(trained)
             if not self._queued:
                 self._publish(self._trainer.with_answers(trained), finished=True)
-        except BaseException as error:
+        except Exception as error:
             with self._changed:
                 self._error = error
                 self._changed.notify_all()

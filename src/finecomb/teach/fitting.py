@@ -45,7 +45,7 @@ def _ascend(
     rows: Rows, variances: Floats, truths: Bools, priors: Floats, order: Offsets, intercept_variance: float
 ) -> tuple[Floats, float]:
     """At the optimum each row's dual is its error. A step makes that so for one row."""
-    weights, duals, intercept = np.zeros(rows.width, np.float32), np.zeros(rows.height), 0.0
+    weights, duals, intercept = np.zeros(rows.width, np.float32), np.zeros(len(truths)), 0.0
     for _ in range(_MOST_PASSES):
         largest = 0.0
         for row in order:
@@ -72,7 +72,7 @@ def _ascend(
 def _dual(others: float, square: float, truth: bool) -> float:
     """Solve dual = truth - sigmoid(others + dual * square) by Newton's method."""
     # From a logit of 0, where the sigmoid turns, the steps close in from one side.
-    dual = min(max(-others / (square + 1e-9), truth - 1.0), float(truth))
+    dual = min(max(-others / (square + 1e-9), truth - 1.0), truth + 0.0)
     for _ in range(20):
         chance = 1 / (1 + np.exp(-others - dual * square))
         step = (truth - chance - dual) / (1 + square * chance * (1 - chance))

@@ -21,7 +21,7 @@ from finecomb.teach.room import Room, Sentences
 
 _PRIOR = -6.0
 """The logit of a sentence that is like no example: about one sentence in 400 belongs to a topic."""
-_FREEDOM, _CORRECTING_FREEDOM = 60.0, 15.0
+_FREEDOM, _CORRECTING_FREEDOM = 60.0, 30.0
 _MOST_IMPLIED = 5000
 _SURE_YES = 3.0
 """A likely yes teaches less than an equally likely no, being often a copy of an earlier one."""
@@ -177,7 +177,7 @@ class Learner:
 
     def _count(self, logits: Floats) -> Counts:
         truths, passages = self._examples.truths, self._examples.passages
-        found = self.confidence(logits) >= (taught if self._base is None else corrections).FOUND_FROM
+        found = self.confidence(logits) >= taught.FOUND_FROM
         implied = self._examples.implied
         hit, labelled, wrong = (
             len(np.unique(passages[wanted]))

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
 from typing import NamedTuple
 
 import numpy as np
 
 from finecomb.deal import Deal, Row
+from finecomb.errors import FinecombError
 from finecomb.learning.arrays import Floats
 from finecomb.packs.corrections import logits_of, own_view
+from finecomb.record import Passage
 from finecomb.teach.room import Room, Sentences
 
 _FIRST_BATCH = 150
@@ -27,6 +28,14 @@ class Listing(NamedTuple):
 
 def is_readable(row: Row) -> bool:
     return row.status in ("read", "partial")
+
+
+def base_logits(sentences: Sentences, view: list[Passage]) -> Floats:
+    confidence = np.zeros(sentences.rows.height, np.float32)
+    for passage in view:
+        first, stop = np.searchsorted(sentences.spans[:, 0], (passage.start, passage.end))
+        confidence[first:stop] = passage.confidence
+    return logits_of(confidence)
 
 
 class Library:
@@ -60,7 +69,7 @@ class Library:
         missing.sort(key=lambda key: key not in decided)
         for number, key in enumerate(missing):
             if self.closed:
-                raise CancelledError
+                raise FinecombError("Teaching has stopped, because the deal was closed.")
             if number == _FIRST_BATCH < len(missing) // 2:
                 yield self._gathered()
             document = self._deal.document(listing.copies[key][0].name)
@@ -73,11 +82,8 @@ class Library:
         known = self._bases[topic]
         for key, sentences in room.sentences.items():
             if key not in known or known[key][0] is not sentences:
-                confidence = np.zeros(sentences.rows.height, np.float32)
-                for passage in own_view(self._deal.machine_record(listing.copies[key][0].name), topic):
-                    first, stop = np.searchsorted(sentences.spans[:, 0], (passage.start, passage.end))
-                    confidence[first:stop] = passage.confidence
-                known[key] = sentences, logits_of(confidence)
+                record = self._deal.machine_record(listing.copies[key][0].name)
+                known[key] = sentences, base_logits(sentences, own_view(record, topic))
         return {key: known[key][1] for key in room.sentences}
 
     def _gathered(self) -> Room:

@@ -126,6 +126,8 @@ def _advice(trained: Trained, *, correcting: bool) -> str:
         return "No likely passage is left to ask about here. Highlight any other wording that you know of."
     if correcting:
         return f"Even one correction carries over to passages like it. For firmer figures, aim for {more}."
+    if trained.yes >= ENOUGH_EXAMPLES and figures(trained) is None and trained.no < _FEWEST_NOES:
+        return "With yeses alone it finds too much. Answer some proposals, so that it learns where to stop."
     if trained.yes < FIRST_GOAL:
         return f"Aim for {more} before you rely on it."
     return f"That is short of the usual bar of {bar}. Aim for {more}: each doubling adds a few points."

@@ -20,11 +20,11 @@ _BITS = 20
 PAIRS = 1 << _BITS
 """The features from this one up are pairs of stems."""
 WIDTH = 2 * PAIRS
-FOUND_FROM, POSSIBLE_FROM = 0.2, 0.03
+FOUND_FROM, POSSIBLE_FROM = 0.3, 0.05
 
 _TYPICAL_FEATURES = 48
 # Teaching's prior blurs its logits. This line undoes that on contracts that it has not seen.
-_SLOPE, _OFFSET = 1.4, 0.3
+_SLOPE, _OFFSET = 1.2, 0.55
 
 
 class Wording(Struct, frozen=True, dict=True):
