@@ -115,8 +115,8 @@ class Sheet:
             if isinstance(value, date) and style == "plain":
                 style = "date"
             lines = max(lines, self._write(column, value, self._book.format(style, ruled=True)))
-        # Excel and LibreOffice fit the height of any row that has none, and a stored height costs memory.
-        self._end_row(lines * _LINE_POINTS if lines > self._lines else None)
+        # LibreOffice does not fit rows to wrapped text on opening, so each row stores its height.
+        self._end_row(lines * _LINE_POINTS if lines > 1 else None)
 
     def line(self, text: str, style: Style = "plain") -> None:
         """A title or a paragraph across the whole width."""

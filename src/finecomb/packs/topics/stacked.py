@@ -13,6 +13,7 @@ from finecomb.packs.scores import Scores
 from finecomb.packs.topics.blend import Blend, Open, fit_blend
 from finecomb.packs.topics.cases import cases_of
 from finecomb.packs.topics.context import Context, context_of
+from finecomb.packs.topics.encoder import UNSEEN, Encoder, view_of, with_cues, worth_reading
 from finecomb.packs.topics.screen import Corpus, Screen, describe
 from finecomb.packs.topics.targets import sentence_targets
 from finecomb.record import Example
@@ -36,24 +37,37 @@ class Screened(NamedTuple):
         return Scores(self.document, self.tokens, tuple(topics), confidence, found, blend.possible_from)
 
 
+class SecondOpinion(Struct, frozen=True):
+    """An encoder, and the blend of its view with the screen's."""
+
+    encoder: Encoder
+    blend: Blend
+
+
 class StackedTopics(Struct, frozen=True, tag="default"):
     topics: tuple[str, ...]
     screen: Screen
     blend: Blend
+    second: SecondOpinion | None = None
 
     def __post_init__(self) -> None:
-        if not len(self.topics) == len(self.screen.scales) == len(self.blend.found_from):
+        blends = [self.blend, self.second.blend] if self.second else [self.blend]
+        if {len(self.screen.scales), *(len(blend.found_from) for blend in blends)} != {len(self.topics)}:
             raise ValueError("the stages disagree on the number of topics")
 
-    def screened(self, document: Document, tokens: Tokens) -> Screened:
-        context = context_of(document)
-        return Screened(
-            document, tokens, context, self.screen.margins(describe(document.text, tokens, context)) + 1
-        )
-
     def score(self, document: Document, tokens: Tokens) -> Scores:
-        screened = self.screened(document, tokens)
-        return screened.scores(self.topics, self.blend, screened.open())
+        context = context_of(document)
+        view = self.screen.margins(describe(document.text, tokens, context)) + 1
+        screened = Screened(document, tokens, context, view)
+        first = screened.scores(self.topics, self.blend, screened.open())
+        if not self.second:
+            return first
+        encoder, rows = self.second.encoder, worth_reading(first)
+        logits = np.full((len(view), len(self.topics) + len(encoder.cues)), UNSEEN, np.float32)
+        for row, read in zip(rows, encoder.logits(document.text, tokens, context, rows), strict=True):
+            logits[row] = read
+        second = screened.scores(self.topics, self.second.blend, screened.open(view_of(logits, self.topics)))
+        return with_cues(second, logits, encoder.cues)
 
 
 class Study(NamedTuple):
