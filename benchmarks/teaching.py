@@ -14,7 +14,6 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import product
-from pathlib import Path
 from statistics import fmean, median
 
 import numpy as np
@@ -41,9 +40,17 @@ from finecomb.teach.recall import Stratum, estimate_recall
 from finecomb.teach.room import Room, Sentences
 
 TOPICS = (
-    "change-of-control anti-assignment exclusivity non-compete most-favored-nation termination-for-convenience"
-    " cap-on-liability audit-rights insurance ip-ownership-assignment"
-).split()
+    "change-of-control",
+    "anti-assignment",
+    "exclusivity",
+    "non-compete",
+    "most-favored-nation",
+    "termination-for-convenience",
+    "cap-on-liability",
+    "audit-rights",
+    "insurance",
+    "ip-ownership-assignment",
+)
 DECISIONS = (25, 50, 100)
 FIELDS = {field.id: field for field in read_fields("commercial") if field.type == "topic"}
 
@@ -245,9 +252,7 @@ def corrections(study: Study, size: int) -> None:
         sum(queue[:20].sum() for queue in queues),
         sum(queue.mean() * min(20, len(queue)) for queue in queues),
     )
-    print(
-        f"Of {misses} missed contracts, each topic's 20 likeliest hold {first}; 20 at random, {by_chance:.0f}.\n"
-    )
+    print(f"Of {misses} misses, each topic's 20 likeliest hold {first}; 20 at random, {by_chance:.0f}.\n")
 
 
 def coverage(trials: int = 60) -> None:

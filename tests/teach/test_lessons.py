@@ -36,6 +36,12 @@ def test_the_description_alone_brings_the_first_proposal(room):
     assert deal.document(proposal.name).quote(proposal.start, proposal.end) == proposal.text
 
 
+def test_a_described_word_counts_though_one_contract_of_many_holds_it(opened):
+    rare = "Disputes go to arbitration."
+    _, teacher = opened(breach_room(45) | {"rare.txt": contract(rare, seed=99)})
+    assert teacher.lesson(teacher.define("Arbitration").id).proposal().text == rare
+
+
 def test_a_first_highlight_steers_a_topic_whose_description_says_nothing(room):
     deal, teacher = room
     lesson = teacher.lesson(teacher.define("Topic seven").id)
@@ -188,7 +194,7 @@ def test_figures_wait_for_enough_examples_and_then_reach_the_card(room):
 
 
 def test_figures_are_poor_for_decisions_that_follow_no_wording(opened):
-    words = "alpha bravo charlie delta echo foxtrot golf hotel india juliet kilo lima mike november".split()
+    words = [letter * 3 for letter in "klmnopqrstuvwx"]
     texts = [" ".join(f"{letter}{word}" for letter in "abcdefghij").capitalize() for word in words]
     files = {f"{copy}{text[:5]}.txt": f"{text}.\n\n{FILLER[copy]}" for text in texts for copy in (0, 1)}
     deal, teacher = opened(files)

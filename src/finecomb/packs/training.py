@@ -39,12 +39,14 @@ def train_pack(
     topics: tuple[TopicModel, Sequence[Scores]] | None = None,
     sources: Sequence[str] = (),
     measured: bool = True,
+    held_out: list[Record] | None = None,
     progress: Progress = silent,
 ) -> Pack:
     """Learn every field that has an example, and write the model card.
 
     `topics` is a ready topic model with each example's out-of-fold scores, by the folds of `fold_numbers`.
     Without `measured`, the card has no figures, which saves cross-validating the answers and facts.
+    `held_out` is extended with the out-of-fold records that the card was measured on, one an example.
     """
     learned = learnable(fields, examples)
     if not fields:
@@ -79,7 +81,10 @@ def train_pack(
         for fold in range(count):
             progress("Cross-validating", 2 + fold, steps)
             results |= _fold_results(examples, scores, learned, numbers == fold, method, seed)
-        measures = measure(examples, [results[index] for index in range(len(examples))], learned)
+        records = [results[index] for index in range(len(examples))]
+        measures = measure(examples, records, learned)
+        if held_out is not None:
+            held_out += records
     progress("Cross-validating", steps, steps)
 
     kinded = [(scored.tokens, each.kind) for scored, each in zip(scores, labels, strict=True) if each.kind]

@@ -6,7 +6,7 @@ need to be called a negative. It is fitted by coordinate ascent on the dual, whi
 
 import numpy as np
 
-from finecomb.learning.arrays import Bools, Floats, Offsets
+from finecomb.learning.arrays import Bools, Floats, Ints, Offsets
 from finecomb.learning.compiled import kernel
 from finecomb.learning.sparse import Rows, Vocabulary, value_at
 from finecomb.packs.topics.taught import Wording, damping
@@ -18,21 +18,21 @@ _SETTLED = 0.02
 
 
 def fit_wording(
-    rows: Rows, truths: Bools, priors: Floats, rarity: Rarity, *, freedom: float, intercept: bool
+    rows: Rows, truths: Bools, priors: Floats, rarity: Rarity, *, named: Ints, freedom: float, intercept: bool
 ) -> Wording:
-    """`freedom` is the prior variance of a typical sentence's logit."""
+    """`freedom` is the prior variance of a typical sentence's logit. `named` are the description's features."""
     vocabulary = Vocabulary.of(rows)
     numbered = vocabulary.encode(rows)._replace(values=np.repeat(damping(rows), np.diff(rows.indptr)))
-    variances = _variances(numbered, truths, vocabulary, rarity) * np.float32(freedom)
+    variances = _variances(numbered, truths, vocabulary, rarity, named) * np.float32(freedom)
     order = np.random.default_rng(0).permutation(rows.height)
     weights, offset = _ascend(numbered, variances, truths, priors, order, float(intercept))
     kept = weights != 0
     return Wording(vocabulary.keys[kept], weights[kept], offset)
 
 
-def _variances(rows: Rows, truths: Bools, vocabulary: Vocabulary, rarity: Rarity) -> Floats:
+def _variances(rows: Rows, truths: Bools, vocabulary: Vocabulary, rarity: Rarity, named: Ints) -> Floats:
     """A weight may grow the more, the rarer its feature is in the room and the more yeses share it."""
-    plain = rarity.variances(vocabulary.keys)
+    plain = rarity.variances(vocabulary.keys, named)
     shared = np.bincount(rows.take(np.flatnonzero(truths)).indices, minlength=rows.width)
     by_chance = 2 + 3 * rarity.shares(vocabulary.keys) * truths.sum()
     gained = plain * (1 + _SHARED_GAIN * np.log(np.maximum((shared + 1) / by_chance, 1)))

@@ -1,6 +1,7 @@
 """From marked sentences to a model, its cross-validated figures, and the sentences to ask about next."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,6 +65,7 @@ class Learner:
         self, field: Field, room: Room, marks: Mapping[str, Marks], base: Mapping[str, Floats] | None = None
     ) -> None:
         self._field, self._room, self._marks, self._base = field, room, marks, base
+        self._described = _described(field)
         self._examples = self._hardest(self._gather())
         self.wording = self._fit(self._examples)
 
@@ -162,13 +164,14 @@ class Learner:
         return examples.take(kept)
 
     def _fit(self, examples: _Examples) -> Wording:
-        rows, truths, priors, rarity = *examples[:3], self._room.rarity
+        rows, truths, priors = examples[:3]
+        fit = partial(fit_wording, rarity=self._room.rarity, named=self._described.indices)
         if self._base is not None:
-            return fit_wording(rows, truths, priors, rarity, freedom=_CORRECTING_FREEDOM, intercept=False)
+            return fit(rows, truths, priors, freedom=_CORRECTING_FREEDOM, intercept=False)
         # The description is one more yes.
-        rows = stack([rows, _described(self._field)])
+        rows = stack([rows, self._described])
         truths, priors = np.append(truths, True), np.append(priors, np.float32(_PRIOR + 1))
-        wording = fit_wording(rows, truths, priors, rarity, freedom=_FREEDOM, intercept=True)
+        wording = fit(rows, truths, priors, freedom=_FREEDOM, intercept=True)
         return Wording(wording.keys, wording.weights, wording.intercept + _PRIOR)
 
     def _logits(self, wording: Wording, examples: _Examples) -> Floats:

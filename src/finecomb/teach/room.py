@@ -12,7 +12,7 @@ from finecomb.packs.topics.taught import PAIRS, WIDTH, damping, features
 from finecomb.text.tokens import tokenise
 
 _PAIR_WEIGHT = 0.7
-_SMALL_ROOM = 8
+_SMALL_ROOM = 40
 
 
 class Sentences(NamedTuple):
@@ -40,18 +40,21 @@ class Rarity:
             documents += 1
             self._sentences += rows.height
             length += float((damping(rows) ** -2).sum())
-        # A feature of one contract alone is mostly a name, which should neither count nor leave in a pack.
-        self._counts[holders < (1 if documents < _SMALL_ROOM else 2)] = 0
-        held = np.flatnonzero(self._counts).astype(np.int32)
+        # A feature of one contract among many is mostly a name, which should neither count nor leave in a pack.
+        self._usable = holders >= (1 if documents < _SMALL_ROOM else 2)
+        held = np.flatnonzero(self._usable).astype(np.int32)
         self._typical = max(float(self._unscaled(held) @ self._counts[held]), 1.0) / max(length, 1.0)
 
     def shares(self, keys: Ints) -> Doubles:
         """Of the room's sentences that hold each feature."""
         return self._counts[keys] / max(self._sentences, 1)
 
-    def variances(self, keys: Ints) -> Doubles:
-        """The squared inverse frequency, scaled so that a typical sentence's features add up to 1."""
-        return self._unscaled(keys) / self._typical
+    def variances(self, keys: Ints, named: Ints) -> Doubles:
+        """The squared inverse frequency, scaled so that a typical sentence's features add up to 1.
+
+        A feature that the reviewer has `named` counts even if one contract alone holds it.
+        """
+        return self._unscaled(keys) * (self._usable[keys] | np.isin(keys, named)) / self._typical
 
     def _unscaled(self, keys: Ints) -> Doubles:
         counts = self._counts[keys]

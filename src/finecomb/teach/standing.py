@@ -122,8 +122,8 @@ def _advice(trained: Trained, *, correcting: bool) -> str:
     more = f"{needed(trained)} more {'yes' if needed(trained) == 1 else 'yeses'}"
     if meets_bar(trained):
         return f"That meets the usual bar for use, {bar}."
-    if trained.yes and trained.whole and all(spot.confidence < POSSIBLE_FROM for spot in trained.queue):
-        return "No likely passage is left to ask about here. Highlight any other wording that you know of."
+    if trained.no >= _FEWEST_NOES and all(spot.confidence < POSSIBLE_FROM for spot in trained.queue):
+        return "Nothing left in the room looks likely. Search for other wordings, and highlight any you find."
     if correcting:
         return f"Even one correction carries over to passages like it. For firmer figures, aim for {more}."
     if trained.yes >= ENOUGH_EXAMPLES and figures(trained) is None and trained.no < _FEWEST_NOES:
