@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from finecomb.deal import Change
-from tests.web.serving import ASSIGNMENT, CONTROL, DEFINITION, HOSTILE, HOSTILE_NAME, PAYMENT
+from tests.web.serving import ASSIGNMENT, CONTROL, DEFINITION, HOSTILE, HOSTILE_NAME, PAYMENT, store
 
 TEXT, PDF = "a/supply.txt", "b/supply.pdf"
 
@@ -106,6 +106,18 @@ def test_a_cell_of_the_chart_opens_its_evidence_and_follows_a_decision(page, vis
     page.keyboard.press("x")
     expect(page.locator("#chart .current")).to_have_text("Checked: absent")
     assert deal.decided_names() == [TEXT]
+
+
+def test_scrolling_skips_no_row_after_a_decision_takes_one_out_of_the_filter(page, visit, deal):
+    for number in range(60):
+        store(deal, f"more/{number:02}.txt", f"{CONTROL} This is {number}.".encode())
+    visit("chart?where=topic:change-of-control=:found")
+    deal.decide(TEXT, Change("absent", "change-of-control"), by="Ben")
+    for last in ("46.txt", "59.txt"):
+        page.locator(".grid").evaluate("grid => grid.scrollTop = grid.scrollHeight")
+        page.get_by_text(last).wait_for()
+    names = page.locator("#chart .leaf").all_inner_texts()
+    assert names[3:] == [f"{number:02}.txt" for number in range(60)]
 
 
 def test_a_reviewer_is_told_of_anothers_edit_and_shown_it(page, visit, deal):

@@ -4,9 +4,10 @@ from html import unescape
 
 import pytest
 
-from finecomb.deal import Row
+from finecomb.deal import Change, Row
 from finecomb.deal.rows import Source
 from finecomb.errors import FinecombError
+from finecomb.field import Field
 from finecomb.reading import read
 from finecomb.record import Record
 from finecomb.text.assemble import assemble, from_text
@@ -33,6 +34,12 @@ SILENT = {"restricts-assignment": ("no",)}
         (QUESTION, {"answers": SILENT, "states": {"anti-assignment": "found"}}, "found", "No"),
         (QUESTION, {"answers": SILENT, "status": "partial"}, "unreadable", "Unreadable"),
         (FACT, {"facts": {FACT.id: ("P1Y",)}, "unsure": (f"fact:{FACT.id}",)}, "possible", "1 year"),
+        (
+            QUESTION,
+            {"unsure": (f"question:{QUESTION.id}",), "status": "unreadable"},
+            "unreadable",
+            "Unreadable",
+        ),
         (FACT, {"facts": {FACT.id: ()}, "status": "partial"}, "unreadable", "Unreadable"),
     ],
 )
@@ -65,7 +72,7 @@ def test_the_chart_filters_and_sorts(client, query, names):
     assert listed(client.get(f"chart?{query}")) == names
 
 
-@pytest.mark.parametrize("path", ["chart", "topics", "search?q=terminate"])
+@pytest.mark.parametrize("path", ["topics", "search?q=terminate"])
 def test_a_long_list_comes_in_stretches_that_hold_each_document_once(client, deal, path):
     names = {f"{number}.txt" for number in range(35)}
     for name in names:
@@ -75,6 +82,21 @@ def test_a_long_list_comes_in_stretches_that_hold_each_document_once(client, dea
         responses.append(client.get(responses[-1].url.join(unescape(more[1]))))
     assert len(responses) > 1
     assert sorted(name for each in responses for name in listed(each) if name in names) == sorted(names)
+
+
+def test_rows_are_never_added_under_headers_that_no_longer_fit(client, deal):
+    query = {"number": 1, "layout": re.search(r'data-layout="(.*?)"', client.get("chart").text)[1]}
+    assert listed(client.get("chart/rows", params=query)) == ["supply.txt"]
+    deal.define(Field(id="new", type="topic", title="New"))
+    deal.decide("a/supply.txt", Change("absent", "new"), by="Ada")
+    assert client.get("chart/rows", params=query).status_code == 409
+
+
+def test_an_upload_of_system_litter_is_refused_and_holds_up_nothing(client, deal):
+    batch = client.post("uploads").json()["batch"]
+    client.put(f"uploads/{batch}", params={"name": "Thumbs.db"}, content=b"litter")
+    assert "no documents" in client.post("review", json={"batch": batch}).json()["error"]
+    assert not any((deal.folder / "uploads").iterdir())
 
 
 def test_every_page_copes_with_files_that_were_not_read(client, deal):

@@ -57,7 +57,7 @@ def cell_of(row: Row, field: Field) -> Cell:
     state: State = "found"
     if key in row.verified:
         state = "checked" if values else "absent"
-    elif key in row.unsure:
+    elif key in row.unsure and row.status in ("read", "partial"):
         state = "possible"
     elif not values or _is_silence(row, field, values):
         state = _nothing(row, looked=values is not None)

@@ -19,6 +19,8 @@ LARGEST_BODY = 2_000_000
 
 Reviewer = Annotated[str, Meta(pattern=r"\S", max_length=100)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]
+Numbers = Annotated[list[int], Query(max_length=200)]
+"""Of documents."""
 
 
 def body(kind: type[Value]) -> Any:

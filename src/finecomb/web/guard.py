@@ -78,8 +78,9 @@ class Guard:
         if host not in self._hosts:
             return PlainTextResponse(f"This server answers only to {LOOPBACK} and localhost.\n", 403)
         foreign = request.headers.get("origin", f"http://{host}") != f"http://{host}"
-        # Images, scripts and links send no Origin. The printed address may be a link anywhere.
-        if not arriving and request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
+        # Another site's images and scripts send no Origin. Its links open a page that it cannot see.
+        linked = request.method == "GET" and request.headers.get("sec-fetch-dest") == "document"
+        if not linked and request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
             foreign = True
         if foreign:
             return PlainTextResponse("Requests from other sites are refused.\n", 403)

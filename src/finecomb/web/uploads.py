@@ -5,13 +5,15 @@ import shutil
 from datetime import date
 from itertools import count
 from pathlib import Path
-from time import time_ns
+from time import time, time_ns
 from typing import BinaryIO
 
 from finecomb.errors import UsageError
+from finecomb.reading import unpack
 from finecomb.web.names import safe_parts
 
 _COMPLETE = "complete"
+_DAY = 24 * 60 * 60
 
 
 class Uploads:
@@ -24,6 +26,7 @@ class Uploads:
     def begin(self) -> str:
         batch = f"{time_ns()}-{secrets.token_hex(4)}"
         self._folder.mkdir(mode=0o700, exist_ok=True)
+        self._sweep()
         self._open[batch] = self._folder / batch / f"Added {date.today()}"
         self._open[batch].mkdir(parents=True)
         return batch
@@ -39,6 +42,9 @@ class Uploads:
             raise UsageError(f"{name} could not be saved: {error.strerror}.") from error
 
     def complete(self, batch: str) -> None:
+        if next(unpack(self._room(batch)), None) is None:
+            self.abandon(batch)
+            raise UsageError("There are no documents among those files.")
         self._room(batch).with_name(_COMPLETE).touch()
         del self._open[batch]
 
@@ -58,6 +64,12 @@ class Uploads:
     def close(self) -> None:
         for batch in list(self._open):
             self.abandon(batch)
+
+    def _sweep(self) -> None:
+        """Remove what a server that was killed left half uploaded."""
+        for folder in self._folder.iterdir():
+            if not (folder / _COMPLETE).exists() and folder.stat().st_mtime < time() - _DAY:
+                shutil.rmtree(folder, ignore_errors=True)
 
     def _room(self, batch: str) -> Path:
         if batch not in self._open:

@@ -7,14 +7,15 @@ from fastapi import APIRouter, Request, Response
 from msgspec import Meta, Struct
 
 from finecomb.analysis import EFFECTS, OUTCOMES, Analysis, Consent, track_consent
+from finecomb.analysis.schedule import schedule_row
 from finecomb.deal import CONSENT_STATUSES, Conflict, ConsentStatus
-from finecomb.web.desk import Desk, Room
-from finecomb.web.given import Offset, Reviewer, TheDesk, TheRow, body
+from finecomb.web.desk import Room
+from finecomb.web.given import Numbers, Reviewer, TheDesk, TheRow, body
 from finecomb.web.pages import as_json, render
 
 router = APIRouter()
 
-ROWS = 40
+ROWS = 25
 
 
 class Entry(Struct, forbid_unknown_fields=True):
@@ -27,30 +28,33 @@ class Entry(Struct, forbid_unknown_fields=True):
 
 
 @router.get("/consents")
-def consents(request: Request, desk: TheDesk, outcome: str = "", offset: Offset = 0) -> Response:
+def consents(request: Request, desk: TheDesk, outcome: str = "") -> Response:
     # The versions are read first: one that is older than its row gives a conflict, not a lost edit.
     room, analysis = desk.room(), desk.analysis()
     known = [row for row in analysis.consents if row.name in room.named]
     rows = [row for row in known if outcome in ("", row.outcome)]
     return render(
         request,
-        "parts/consent_rows.html" if offset else "consents.html",
+        "consents.html",
         tabs=[(each, sum(row.outcome == each for row in known)) for each in OUTCOMES],
         outcome=outcome,
-        more=offset + ROWS if offset + ROWS < len(rows) else None,
-        **_values(room, analysis, rows[offset : offset + ROWS]),
+        rest=[room.named[row.name].id for row in rows[ROWS:]],
+        **_values(room, analysis, rows[:ROWS]),
     )
 
 
-@router.get("/documents/{number}/consent")
-def consent(request: Request, desk: TheDesk, row: TheRow) -> Response:
-    values = _values(desk.room(), desk.analysis(), [_consent_of(desk, row.name)])
-    return render(request, "parts/consent_rows.html", more=None, **values)
+@router.get("/consents/rows")
+def rows(request: Request, desk: TheDesk, layout: str, number: Numbers) -> Response:
+    room, analysis = desk.room(), desk.analysis()
+    if tuple(layout.split()) != analysis.structures:
+        raise Conflict("The deal's structure has changed. Reload the page.")
+    listed = [_consent_of(analysis, desk.deal.name_of(each)) for each in number]
+    return render(request, "parts/consent_rows.html", **_values(room, analysis, listed))
 
 
 @router.post("/documents/{number}/consent")
 def track(desk: TheDesk, row: TheRow, asked: Annotated[Entry, body(Entry)]) -> Response:
-    current = _consent_of(desk, row.name)
+    current = _consent_of(desk.analysis(), row.name)
     if current.basis != asked.basis:
         raise Conflict("The structure, the target or this contract's documents have changed. Look again.")
     decision = track_consent(
@@ -59,11 +63,12 @@ def track(desk: TheDesk, row: TheRow, asked: Annotated[Entry, body(Entry)]) -> R
     return as_json({"id": decision.id, "cell": decision.change.cell, "version": asked.version + 1})
 
 
-def _consent_of(desk: Desk, name: str) -> Consent:
-    for row in desk.analysis().consents:
-        if row.name == name:
-            return row
-    raise Conflict("This document now belongs to another contract's row. Reload the schedule.")
+def _consent_of(analysis: Analysis, name: str) -> Consent:
+    """One row, without working out the whole schedule."""
+    family = analysis.family_of[name]
+    if family.name != name:
+        raise Conflict(f"{name} now belongs to another contract's row. Reload the page.")
+    return schedule_row(family, analysis.sides, analysis.structures)
 
 
 def _values(room: Room, analysis: Analysis, rows: Sequence[Consent]) -> dict[str, Any]:

@@ -2,9 +2,9 @@
 
 import { afterDecisions, evidenceOf, refreshEvidence } from "./decisions.js";
 import { all, on, one, popAt } from "./dom.js";
-import { watchEnds } from "./frame.js";
 import { onRevision } from "./job.js";
 import { holdingKeys, makeCurrent } from "./keys.js";
+import { watchEnds } from "./lists.js";
 import { base, part } from "./server.js";
 
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -59,6 +59,7 @@ function open(cell) {
 /** Fetch the rows afresh, keeping the filters, the scroll and the focus. */
 async function reloadRows() {
   const page = await part(location.href);
+  if (one("tbody", page).dataset.layout !== table.tBodies[0].dataset.layout) return location.reload();
   for (const selector of ["#chart tbody", "#total", "#none"]) one(selector).replaceWith(one(selector, page));
   watchEnds();
 }
@@ -88,7 +89,8 @@ document.addEventListener("keydown", (event) => {
 });
 
 afterDecisions(async (number, cell) => {
-  const [fresh] = await Promise.all([part(`${base}/chart/rows/${number}${query()}`), refreshEvidence(number, cell)]);
+  const address = `${base}/chart/rows${query({ number, layout: table.tBodies[0].dataset.layout })}`;
+  const [fresh] = await Promise.all([part(address), refreshEvidence(number, cell)]);
   const row = one(`tr[data-document="${number}"]`, table);
   for (const [index, { className, childNodes }] of [...one("tr", fresh).cells].entries()) {
     const old = row?.cells[index];
@@ -120,7 +122,6 @@ on("submit", "#chooser form", (form, event) => {
 
 // Rows come in as a review runs, but never move under a reviewer who is at work on them.
 onRevision(async () => {
-  if (headers.length <= 2 || !one("tr[data-document]")) return location.reload();
   if (drawer.hidden && !table.contains(document.activeElement) && !one(".grid").scrollTop) await reloadRows();
 });
 

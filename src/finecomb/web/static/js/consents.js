@@ -8,7 +8,9 @@ import { base, part } from "./server.js";
 const rowOf = (number) => one(`tr[data-document="${number}"]`);
 
 afterDecisions(async (number) => {
-  const [row, fresh] = [rowOf(number), one("tr", await part(`${base}/documents/${number}/consent`))];
+  const row = rowOf(number);
+  const query = new URLSearchParams({ number, layout: row.parentElement.dataset.layout });
+  const fresh = one("tr", await part(`${base}/consents/rows?${query}`));
   Object.assign(row.dataset, fresh.dataset);
   // The controls stay in the page, since the reviewer may by now be typing in one.
   for (const cell of [...row.cells].slice(0, -1)) cell.replaceWith(fresh.cells[0]);

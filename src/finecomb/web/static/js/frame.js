@@ -1,10 +1,11 @@
 // What every page does: errors, dialogs, plain forms, exports and long lists.
 
-import { all, disabling, on, one, valuesOf } from "./dom.js";
+import { disabling, on, one, valuesOf } from "./dom.js";
 import { watchJob } from "./job.js";
 import "./keys.js";
+import { watchEnds } from "./lists.js";
 import { showReviewer } from "./reviewer.js";
-import { base, part, post } from "./server.js";
+import { base, post } from "./server.js";
 import { complain, toast } from "./toast.js";
 import { acceptUploads } from "./upload.js";
 
@@ -32,24 +33,6 @@ on("click", "[data-export]", async (button) => {
   Object.assign(document.createElement("a"), { href: address, download: "" }).click();
   toast("The export is ready.");
 });
-
-// The end of a long list is an element that the next stretch replaces as it comes near.
-const ends = new IntersectionObserver(
-  (entries) => {
-    for (const { target } of entries.filter((entry) => entry.isIntersecting)) extend(target);
-  },
-  { scrollMargin: "250px" },
-);
-
-async function extend(end) {
-  ends.unobserve(end);
-  end.replaceWith(await part(end.dataset.more));
-  watchEnds();
-}
-
-export function watchEnds() {
-  for (const end of all("[data-more]")) ends.observe(end);
-}
 
 watchEnds();
 acceptUploads();

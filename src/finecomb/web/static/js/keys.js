@@ -28,17 +28,18 @@ export function makeCurrent(item, { focus = true } = {}) {
   if (!item) return;
   currentItem()?.classList.remove("current");
   item.classList.add("current");
-  const details = item.closest("details");
-  if (details) details.open = true;
   if (focus) item.focus({ preventScroll: true });
   item.scrollIntoView({ block: "nearest" });
   item.dispatchEvent(new Event("current", { bubbles: true }));
 }
 
-function step(by) {
+/** Go to the next item or the one before, and say whether there was one. */
+export function step(by) {
   const items = all("[data-item]");
   const index = items.indexOf(currentItem());
-  makeCurrent(items[index < 0 ? 0 : index + by]);
+  const next = items[index < 0 ? 0 : index + by];
+  makeCurrent(next);
+  return Boolean(next);
 }
 
 /** The key's control in the current item, else around it, else the page's own. Never another item's. */
@@ -48,7 +49,7 @@ function controlFor(key) {
   const around = item?.closest(".evidence") ?? item?.closest(".finding");
   if (key === "o" && item?.href) return item;
   return (
-    (item?.checkVisibility() ? one(selector, item) : null) ??
+    (item ? one(selector, item) : null) ??
     (around ? all(selector, around).find(free) : null) ??
     all(selector).find((control) => free(control) && !control.closest(".evidence, .finding, #context"))
   );

@@ -3,7 +3,7 @@
 import { element } from "../dom.js";
 
 export class Marks {
-  /** Lists of `{start, end, style, data}`, by what they are for. */
+  /** Lists of `{start, end, style, data, title}`, by what they are for. */
   #layers = new Map();
   #contract;
   onChange = () => {};
@@ -46,5 +46,7 @@ export function drawn({ marks }, ...children) {
   const made = element(coloured ? "mark" : "span", { className: shown.map(({ style }) => style).join(" ") }, ...children);
   const longestFirst = shown.toSorted((first, second) => second.end - second.start - (first.end - first.start));
   Object.assign(made.dataset, ...longestFirst.map(({ data }) => data));
+  // A term or a reference has its own box to show.
+  if (!made.dataset.at) made.title = [...new Set(marks.flatMap(({ title }) => title ?? []))].join("\n");
   return made;
 }

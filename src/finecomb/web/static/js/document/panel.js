@@ -2,7 +2,7 @@
 
 import { afterDecisions, keepingPlace } from "../decisions.js";
 import { all, on, one } from "../dom.js";
-import { currentItem, makeCurrent } from "../keys.js";
+import { bind, currentItem, holdingKeys, makeCurrent, step } from "../keys.js";
 import { part } from "../server.js";
 import { address, contract, facts, marks, reveal } from "./viewer.js";
 
@@ -21,10 +21,12 @@ export const seen = (cell) => ({ ...facts, cell, version: carried("versions")[ce
 
 export function paint() {
   const cell = openCell();
+  const titles = new Map(fields().map(({ type, id, title }) => [`${type}:${id}`, title]));
   const shown = carried("marks").map(([start, end, state, field]) => ({
     ...contract.spanFrom([start, end]),
     style: field === cell ? `${state} open` : state,
     data: { field, from: start },
+    title: titles.get(field),
   }));
   // A candidate is marked only while it is being read.
   const item = currentItem();
@@ -38,24 +40,50 @@ function staying(work) {
   following = true;
 }
 
+/** Only the open finding has its quotes and controls in the page, which keeps a long contract quick. */
+const fetchPanel = (cell) => part(`${address}/panel?${new URLSearchParams({ field: cell })}`);
+
+function swap(fresh) {
+  const [{ scrollTop }, draft] = [panel.parentElement, one("#notes form")];
+  panel.replaceChildren(fresh);
+  // A note that is being written outlives a look at another finding.
+  if (draft.elements.text.value) one("#notes form").replaceWith(draft);
+  panel.parentElement.scrollTop = scrollTop;
+}
+
+/** Open a finding, and go to the item that `choose` takes from its list. */
+function enter(cell, choose, { follow }) {
+  return holdingKeys(async () => {
+    if (cell !== openCell()) swap(await fetchPanel(cell));
+    const go = () => makeCurrent(choose(all("[data-item]", panel)));
+    if (follow) go();
+    else staying(go);
+    return sectionOf(cell);
+  });
+}
+
 /** Open a finding at the quote that holds an offset of the server's, without scrolling the document. */
-export async function open(cell, at) {
-  if (!sectionOf(cell)) await refresh(cell);
-  const items = all("[data-item]", sectionOf(cell));
+export function open(cell, at) {
   const holds = (item) => {
     const [start, end] = item.dataset.span?.split("-").map(Number) ?? [];
     return start <= at && at < end;
   };
-  staying(() => makeCurrent(items.find(holds) ?? items[0]));
-  return sectionOf(cell);
+  return enter(cell, (items) => items.find(holds) ?? items[0], { follow: false });
+}
+
+function walk(by) {
+  if (step(by)) return;
+  const sections = all("details", panel);
+  const next = openCell() ? sections[sections.findIndex((section) => section.open) + by] : sections[0];
+  if (next) return enter(next.dataset.cell, (items) => items.at(by > 0 ? 0 : -1), { follow: true });
 }
 
 async function refresh(cell) {
-  const fresh = await part(`${address}/panel?${new URLSearchParams({ field: cell })}`);
+  const fresh = await fetchPanel(cell);
   const before = currentItem()?.dataset.span;
   staying(() => {
-    keepingPlace(() => sectionOf(cell), () => panel.replaceChildren(fresh));
-    if (cell && !currentItem()) makeCurrent(one("[data-item]", sectionOf(cell)));
+    keepingPlace(() => sectionOf(cell), () => swap(fresh));
+    if (!currentItem()) makeCurrent(one("[data-item]", panel));
   });
   paint();
   const item = currentItem();
@@ -68,8 +96,13 @@ export async function showContext() {
   one("#context .flags").open = Boolean(wasOpen);
 }
 
+bind("j", () => walk(1));
+bind("k", () => walk(-1));
+
 afterDecisions(async (_, cell) => {
-  await refresh(cell);
+  // The document's own notes have no cell, and this one is no longer a draft.
+  if (!cell) one("#notes form").reset();
+  await refresh(cell || (openCell() ?? ""));
   showContext();
 });
 
@@ -83,9 +116,9 @@ on("current", "#panel [data-item]", (item) => {
 on("click", "#panel summary", (summary, event) => {
   const section = summary.parentElement;
   event.preventDefault();
-  if (!section.open) return makeCurrent(one("[data-item]", section));
+  if (!section.open) return enter(section.dataset.cell, (items) => items[0], { follow: true });
   section.open = false;
-  currentItem()?.classList.remove("current");
+  one(".finding", section).remove();
   paint();
 });
 
