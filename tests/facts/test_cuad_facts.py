@@ -4,6 +4,7 @@ import pytest
 
 from finecomb.labels import load_labels
 from finecomb.labels.cuad_facts import COLUMNS, read_master_clauses
+from finecomb.record import Fact
 
 
 @pytest.mark.parametrize(
@@ -31,6 +32,13 @@ def test_only_a_complete_value_is_a_label(tmp_path, fact, highlight, cell, expec
         csv.writer(file).writerows([["Filename", column, f"{column}-Answer"], ["a.pdf", highlight, cell]])
     found = read_master_clauses(path)["a"].get(fact)
     assert (found and ["=".join(filter(None, (each.value, each.defined_name))) for each in found]) == expected
+
+
+@pytest.mark.parametrize("separator", [";", "\t", ", "])
+def test_a_copy_saved_another_way_gives_the_same_labels(tmp_path, separator):
+    rows = [["GOVERNING LAW-ANSWER ", "Title"], ["Ohio", "a"], ["", ""]]
+    (path := tmp_path / "master.csv").write_text("\n".join(map(separator.join, rows)), encoding="utf-8")
+    assert read_master_clauses(path) == {"a": {"governing-law": [Fact("Ohio")]}}
 
 
 def test_the_published_answers_join_their_contracts(shared):

@@ -8,7 +8,7 @@ from pathlib import Path
 from finecomb.field import ValueType
 from finecomb.reading.plain import decode
 from finecomb.record import Fact
-from finecomb.text.values import PERPETUAL, normalise
+from finecomb.text.values import PERPETUAL, normalise, words_of
 
 COLUMNS: dict[str, tuple[str, ValueType]] = {
     "document-name": ("Document Name", "text"),
@@ -32,7 +32,7 @@ _NO_NAME = re.compile(r"^[\W_]*$|\[|__")
 
 def is_master_clauses(header: str) -> bool:
     """Whether a CSV file with this first line is CUAD's."""
-    return "Document Name-Answer" in header
+    return _key("Document Name-Answer") in _key(header)
 
 
 def read_master_clauses(path: Path) -> dict[str, dict[str, list[Fact]]]:
@@ -41,18 +41,31 @@ def read_master_clauses(path: Path) -> dict[str, dict[str, list[Fact]]]:
     A cell with no single complete value (`[]/[]/2019`) leaves its fact unreviewed, and so does an empty cell
     beside a highlight. An empty cell with no highlight means that the contract is silent.
     """
-    contracts = {}
-    for written in csv.DictReader(io.StringIO(decode(path.read_bytes()), newline=""), restval=""):
-        row = {(column or "").replace("- ", "-"): cell for column, cell in written.items()}
+    text, contracts = decode(path.read_bytes()), {}
+    separator = max(",;\t", key=text.partition("\n")[0].count)
+    rows = csv.DictReader(
+        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, restval=""
+    )
+    for written in rows:
+        row = {_key(column): cell.strip() for column, cell in written.items() if column}
         facts: dict[str, list[Fact]] = {}
         for fact, (column, kind) in COLUMNS.items():
-            cell = " ".join(row.get(f"{column}-Answer", "").split())
+            cell = " ".join(row.get(_key(f"{column}-Answer"), "").split())
             if values := _values(kind, cell):
                 facts[fact] = values
-            elif not cell and row.get(column) in ("", "[]"):
+            elif not cell and row.get(_key(column)) in ("", "[]"):
                 facts[fact] = []
-        contracts[row.get("title") or re.sub(r"(?i)\.pdf'?$", "", row.get("Filename", ""))] = facts
+        if title := row.get("title") or _stem(row.get("filename", "")):
+            contracts[title] = facts
     return contracts
+
+
+def _key(column: str) -> str:
+    return "".join(words_of(column))
+
+
+def _stem(filename: str) -> str:
+    return re.sub(r"(?i)\.pdf'?$", "", filename)
 
 
 def _values(kind: ValueType, cell: str) -> list[Fact]:

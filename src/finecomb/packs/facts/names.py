@@ -104,7 +104,7 @@ def _trimmed(view: View, field: Field, tagged: Iterable[Tagged]) -> list[Tagged]
         if (leading := _LOOSE_START.match(view.text, start, end)) and leading.end() < end:
             first = _opened(view, leading.end()) if field.id == "document-name" else leading.end()
             chances[_closed(view, first, end)] += probability
-    kept = [span for span, chance in chances.items() if chance >= _LEAST]
+    kept = [span for span, chance in chances.items() if chance >= _LEAST or not field.multiple]
     best = sorted(kept, key=chances.__getitem__, reverse=True)[: _MOST if field.multiple else _MOST // 6]
     return sorted(Tagged(*span, min(chances[span], 1)) for span in best)
 

@@ -46,8 +46,8 @@ class SpanRanker(Struct, frozen=True):
             confidence = odds[index] / (1 + odds[index])
             if confidence < _LEAST or len(kept) == MOST_CANDIDATES:
                 break
-            # The candidates come first, and one of them is enough for any one place.
-            if index < len(candidates):
+            # The names come first, and one of them is enough for any one place.
+            if self.field.multiple and index < len(candidates):
                 if overlaps(start, end, names):
                     continue
                 names.append((start, end))

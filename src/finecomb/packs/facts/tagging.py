@@ -27,7 +27,7 @@ _TITLE_WORDS = "agreement contract amendment lease license licence addendum plan
 _OUTSIDE, _FIRST, _INSIDE = range(3)
 _LABELS = 3
 _OPENING_TOKENS, _SENTENCE_TOKENS, _SENTENCES, _BATCH = 260, 450, 5, 200
-_LONGEST, _FAINT, _BITS = 40, 0.015, 26
+_LONGEST, _FAINT, _BITS = 40, 0.01, 26
 _PASSES, _SHARED_BY = 12, 3
 _SHARPNESSES = (2.0, 3.0, 5.0, 8.0, 12.0, 20.0, 32.0, 50.0)
 
