@@ -168,6 +168,61 @@ def test_the_definition_decides_the_triggers_and_is_quoted_with_the_clause():
     assert stock.deadline == "at least thirty (30) days before a Change of Control"
 
 
+UNSURE = ["assignment-reaches", "change-of-control-effect", "change-of-control-triggers"]
+PLAIN_ASSIGNMENTS = {
+    "deemed": ("A change of control shall be deemed an assignment.", (LIKELY, LIKELY, LIKELY, LIKELY)),
+    "a merger deemed": ("A merger constitutes an assignment.", (REVIEW, LIKELY, LIKELY, LIKELY)),
+    "by merger": ("Supplier shall not assign it by merger.", (REVIEW, LIKELY, LIKELY, LIKELY)),
+    "denied": ("No change of control shall be deemed an assignment.", (REVIEW, LIKELY, REVIEW, REVIEW)),
+    "denied later": ("A merger is not deemed an assignment.", (REVIEW, LIKELY, REVIEW, REVIEW)),
+}
+
+
+@pytest.mark.parametrize(("words", "expected"), PLAIN_ASSIGNMENTS.values(), ids=PLAIN_ASSIGNMENTS)
+def test_plain_words_settle_an_unsure_reach_but_only_against_the_target(words, expected):
+    text = f"{OPENING}{BAN} {words}"
+    made = contract(text, found={"anti-assignment": ["may assign", words]}, labels=RESTRICTED, unsure=UNSURE)
+    assert outcomes(made) == expected
+
+
+PLAIN_CONTROLS = {
+    "undefined": ("allows no change of control without consent", (LIKELY, REVIEW, LIKELY, LIKELY)),
+    "spelled out": ("requires consent to a merger or a sale of stock", (LIKELY, REVIEW, LIKELY, LIKELY)),
+    "allowed": ("allows a change of control without consent", (REVIEW, REVIEW, REVIEW, REVIEW)),
+    "not required": ("does not require consent to a change of control", (REVIEW, REVIEW, REVIEW, REVIEW)),
+}
+
+
+@pytest.mark.parametrize(("words", "expected"), PLAIN_CONTROLS.values(), ids=PLAIN_CONTROLS)
+def test_plain_words_settle_an_unsure_change_of_control(words, expected):
+    labels = {"change-of-control-triggers": "stock;merger"}
+    assert outcomes(control(labels, text=f"3. Control. This clause {words}.", unsure=UNSURE)) == expected
+
+
+def test_an_undefined_change_of_control_never_rules_out_an_asset_sale():
+    text = "3. Control. This clause applies on a change of control."
+    assert verdict(control({"change-of-control-triggers": "stock"}, text=text)).outcome == REVIEW
+
+
+def test_the_counterpartys_deemed_assignment_is_not_the_targets():
+    clause = f"{BAN} A change of control of Customer shall be deemed an assignment."
+    labels = {"assignment-reaches": "change-of-control", "change-of-control-of": "Customer"}
+    assert verdict(assignment(labels, clause=clause), "stock").outcome == REVIEW
+
+
+def test_the_preamble_supplies_a_party_that_the_pack_missed():
+    preamble = (
+        f'It is made between {TARGET}, an Ohio company ("Supplier"), and Birch Retail LLC ("Customer").'
+    )
+    made = assignment(
+        {"assignment-binds": "Supplier"},
+        clause=f"{preamble}\n\n{BAN}",
+        parties={"Birch Retail LLC": "Customer"},
+    )
+    assert verdict(made).outcome == LIKELY
+    assert verdict(made, target="Birch Retail").outcome == NOTHING
+
+
 def licence(grant):
     return contract(
         f"{OPENING}2. License. {grant} a license to the Software.", found={"license-grant": "a license"}

@@ -9,7 +9,7 @@ from finecomb.analysis.digest import Digest
 from finecomb.analysis.findings import Cite, Finding, distinct
 from finecomb.analysis.parties import Sides
 from finecomb.analysis.prose import series
-from finecomb.analysis.wording import ASSIGNMENT, CONTROL, LICENSE, Wording
+from finecomb.analysis.wording import ASSIGNMENT, CONTROL, LICENSE, Wording, overlaps
 from finecomb.deal import Structure
 
 Effect = Literal["consent", "notice", "termination", "other"]
@@ -59,8 +59,10 @@ class Point(Struct, frozen=True):
     checked: bool = False
     """A person has checked every finding that it rests on."""
 
-    def __str__(self) -> str:
-        return f"{self.statement}, but {self.doubts[0]}" if self.doubts else self.statement
+    def told(self, known: Sequence[str] = ()) -> str:
+        """The statement with its first doubt, unless the reader already knows of that."""
+        doubt = next((doubt for doubt in self.doubts if doubt not in known), None)
+        return f"{self.statement}, but {doubt}" if doubt else self.statement
 
 
 class _Reasoning:
@@ -81,10 +83,13 @@ class _Reasoning:
         if labels[1:]:
             self.where += f" (with {series([label.removeprefix('section ') for label in labels[1:4]])})"
 
-    def use(self, finding: Finding, about: str, *, spares: bool = False) -> Finding:
-        """Rest on a finding. One that spares the target must be a confident one."""
+    def use(self, finding: Finding, about: str, *, spares: bool = False, plain: bool = False) -> Finding:
+        """Rest on a finding. One that spares the target must be a confident one.
+
+        With `plain`, the clause's own words say the same, so the point does not hang on the pack's doubt.
+        """
         self.used.append(finding)
-        if finding.unsure or (spares and finding.confidence < SURE):
+        if (finding.unsure and not plain) or (spares and finding.confidence < SURE):
             self.doubts.append(f"{about} needs confirming")
         return finding
 
@@ -128,9 +133,18 @@ def _assignment(why: _Reasoning, structure: Structure) -> Iterator[Point]:
     restricts, notice = digest.answer("restricts-assignment"), digest.answer("assignment-needs-notice")
     if not (found or why.cites or (restricts.checked and restricts.value == "yes")):
         return
+    control = digest.topic(CONTROL)
+    # A change-of-control clause often looks a little like an assignment clause. It is judged as what it is.
+    echoes = control.state == "found" and all(overlaps(cite, control.cites) for cite in why.cites)
+    if echoes and not (found or restricts.checked or ASSIGNMENT in why.wording.strays):
+        return
     engaged = _engaged(why, structure)
     if engaged is None:
-        yield why.spares(f"restricts assignment without reaching {a_deal(structure)}")
+        if restricts.value == "yes" and why.doubts and _binds_only_them(why):
+            yield why.spares("restricts assignment by the counterparty only")
+        else:
+            verb = "restricts" if restricts.value == "yes" else "deals with"
+            yield why.spares(f"{verb} assignment without reaching {a_deal(structure)}")
     elif not (found or restricts.checked):
         why.doubts.insert(0, "that is only a possible finding")
         yield why.bites(["consent"], "may restrict assignment")
@@ -153,11 +167,16 @@ def _engaged(why: _Reasoning, structure: Structure) -> str | None:
         return "an asset sale is an assignment"
     surely, arguably = _REACHED_BY[structure]
     reaches = why.digest.answer("assignment-reaches")
-    why.use(reaches, "its reach")
-    named = [reach for reach in _REACH_WORDS if reach in reaches.values]
-    mentioned = () if reaches.checked else why.wording.reaches
-    if covering := [reach for reach in named if reach in surely]:
-        why.cites += why.wording.definitions if "change-of-control" in covering else ()
+    wording = why.wording
+    stated, mentioned = ((), ()) if reaches.checked else (wording.stated_reaches, wording.reaches)
+    named = [reach for reach in _REACH_WORDS if reach in (*reaches.values, *stated)]
+    covering = [reach for reach in named if reach in surely]
+    why.use(reaches, "its reach", plain=not {*stated, *mentioned}.isdisjoint(covering))
+    if covering:
+        why.cites += wording.deemed + (wording.definitions if "change-of-control" in covering else ())
+        theirs = why.sides.side_of(why.digest.fact("change-of-control-of").values) == "counterparty"
+        if theirs and (wording.deemed or covering == ["change-of-control"]):
+            why.doubts.append("the change of control that it names seems to be the counterparty's")
         return f"it reaches {_REACH_WORDS[covering[0]]}"
     if covering := [reach for reach in named if reach in arguably]:
         why.doubts.append(f"courts differ on whether that covers {a_deal(structure)}")
@@ -166,13 +185,18 @@ def _engaged(why: _Reasoning, structure: Structure) -> str | None:
     return f"it mentions {_REACH_WORDS[covering[0]]}" if covering else None
 
 
+def _binds_only_them(why: _Reasoning) -> bool:
+    earlier = len(why.doubts)
+    theirs = not why.binds_target("assignment-binds", "the party bound")
+    # Whether it reaches the deal then no longer matters.
+    if theirs and len(why.doubts) == earlier and ASSIGNMENT not in why.wording.redacted:
+        why.doubts.clear()
+    return theirs
+
+
 def _restriction(why: _Reasoning, structure: Structure, engaged: str) -> Iterator[Point]:
     digest = why.digest
-    earlier = len(why.doubts)
-    if not why.binds_target("assignment-binds", "the party bound"):
-        # Whether it reaches the deal no longer matters.
-        if len(why.doubts) == earlier and ASSIGNMENT not in why.wording.redacted:
-            why.doubts.clear()
+    if _binds_only_them(why):
         yield why.spares("restricts assignment by the counterparty only")
         return
     notice: list[Effect] = ["notice"] if digest.answer("assignment-needs-notice").value == "yes" else []
@@ -245,7 +269,7 @@ def _control(why: _Reasoning, structure: Structure) -> Iterator[Point]:
             f"covers some changes of control and does not name {a_deal(structure)}", otherwise=effects
         )
     else:
-        why.use(answer, "the consequence")
+        why.use(answer, "the consequence", plain=set(effects) <= set(why.wording.effects))
         conditional = why.use(digest.answer("change-of-control-conditional"), "the absence of a condition")
         if conditional.value == "yes":
             why.doubts.insert(0, "that depends on who the buyer is")
@@ -258,12 +282,21 @@ def _triggered(why: _Reasoning, structure: Structure) -> bool:
     surely, arguably = _TRIGGERED_BY[structure]
     answer = why.digest.answer("change-of-control-triggers")
     named = {*answer.values, *wording.defined_triggers} - {"defined-elsewhere"}
-    why.use(answer, "its trigger", spares=not named & surely)
+    spelled = {*wording.mentioned_triggers, *wording.defined_triggers}
+    undefined = wording.names_a_change and not (spelled or wording.definitions or answer.checked)
+    if undefined:
+        named = set()
+    why.use(
+        answer,
+        "its trigger",
+        spares=not (undefined or named & surely),
+        plain=undefined or bool(named & surely & spelled),
+    )
     if named & surely:
         return True
     if not named:
         # An undefined change of control plainly includes a sale of the company, but perhaps not of assets.
-        if structure == "asset" or not answer.values:
+        if structure == "asset" or not (answer.values or undefined):
             why.doubts.append("what counts as a change of control was not found")
         return True
     # A definition can describe a sale of the company in too many ways for its words to rule one out.

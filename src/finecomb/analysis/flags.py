@@ -236,7 +236,7 @@ def _follows(effect: Effect, consent: Consent, structures: Sequence[Structure]) 
         cites += [cite for point in points for cite in point.cites]
         said = verdict.reasoning
         if points and (verdict.effects[effect] == "likely" or points[0].doubts):
-            said = f"{capital('; '.join(dict.fromkeys(map(str, points))))}."
+            said = f"{capital('; '.join(dict.fromkeys(point.told() for point in points)))}."
         sayings[said.replace(a_deal(verdict.structure), _DEAL)].append(verdict.structure)
     lines = []
     for said, under in sayings.items():

@@ -16,6 +16,12 @@ Side = Literal["target", "counterparty", "unknown"]
 
 BOTH = "both"
 _ALSO = re.compile(r"(?i)\s\(?(?:d/?b/?a|[fa]/k/a|t/a|doing business as|trading as|formerly(?: known as)?)\s")
+_PARTY = (
+    r"([A-Z0-9][\w&'’.-]*(?:,? (?:[A-Z0-9&][\w&'’.-]*|of(?= [A-Z]))){0,7})"
+    r"[^()“\"]{0,200}\([^()“\"]{0,40}[“\"]([^”\"]{1,40})[”\"][^()]{0,60}\)"
+)
+_BETWEEN = re.compile(rf"\b(?i:between):? {_PARTY}[^()“\"]{{0,160}}?\b(?i:and),? {_PARTY}")
+_OPENING = 3000
 _LEGAL_FORMS = {
     "ab", "ag", "bv", "co", "company", "corp", "corporation", "gmbh", "inc", "incorporated", "kg",
     "limited", "llc", "llp", "lp", "ltd", "na", "nv", "oy", "plc", "pte", "pty", "sa", "sarl", "sas", "spa",
@@ -121,6 +127,27 @@ def propose_target(documents: Iterable[Sequence[Party]]) -> Proposal | None:
     if first < 2 or first == second:
         return None
     return Proposal(max(ranked[0], key=lambda name: (not name.isupper(), ranked[0][name])), first)
+
+
+def _introduced(text: str) -> tuple[Party, ...]:
+    """The two parties of a preamble in the usual form: between A ("Seller") and B, a company ("Buyer")."""
+    found = _BETWEEN.search(" ".join(text[:_OPENING].split()))
+    return (Party(found[1], (found[2],)), Party(found[3], (found[4],))) if found else ()
+
+
+def completed(parties: Sequence[Party], text: str) -> tuple[Party, ...]:
+    """Where the pack named fewer than two parties, those that the preamble plainly introduces."""
+    named = [party for party in parties if party.name not in party.defined_names]
+    if len(named) > 1:
+        return tuple(parties)
+    known = {name_key(name) for party in named for name in (party.name, *party.defined_names)}
+    missed = [
+        party
+        for party in _introduced(text)
+        if known.isdisjoint(map(name_key, (party.name, *party.defined_names)))
+    ]
+    terms = {term for party in missed for term in party.defined_names}
+    return (*(party for party in parties if party.name not in terms), *missed)
 
 
 def find_sides(parties: Sequence[Party], targets: Sequence[str]) -> Sides:

@@ -109,7 +109,7 @@ def judge(family: Family, sides: Mapping[str, Sides], structure: Structure) -> V
         outcome, checked = "nothing found, unchecked", False
     settled = {effect for point in shown if not point.doubts for effect in point.effects}
     telling = [point for point in shown if not (point.doubts and settled.issuperset(point.effects))]
-    reasons = [*gaps[:2], *list(dict.fromkeys(map(str, telling)))[:_MAX_REASONS]]
+    reasons = [*gaps[:2], *list(dict.fromkeys(point.told(gaps[:2]) for point in telling))[:_MAX_REASONS]]
     silent = f"no assignment or change-of-control clause {'is in it' if searched else 'was found'}"
     deadline = "; ".join(dict.fromkeys(_deadlines(family, biting)))
     reasoning = _sentence(reasons or [silent])

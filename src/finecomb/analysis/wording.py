@@ -56,6 +56,23 @@ _DEAL = re.compile(
     r"|\bvoting (?:stock|securities|shares|power|interests?)"
 )
 _CONSEQUENCE = re.compile(r"\bterminat|\bconsent|\bapprov|\bdefault\b|\bdeemed\b.{0,30}assign")
+_CHANGES = re.compile(_CHANGE)
+_DEEMED = re.compile(
+    r"^(?:(?!\b(?:no|not|nor|neither|compet\w+)\b).)*?"
+    r"\b(?:deemed|considered|constitutes?|treated as)\b[^.;]{0,30}?\ban? [“\"]?(?:\w+ )?assignment"
+)
+_BY_MERGER = re.compile(
+    r"\b(?:not|neither|no)\b[^.;]{0,80}\bassign[^.;]{0,200}\b(?:by|through) (?:way of )?(?:a )?merger"
+)
+_EFFECTS = {
+    "consent": re.compile(
+        r"\b(?:not|neither|no|nor|terminat\w+|default)\b[^;]{0,400}\b(?:without|unless)\b"
+        r"[^.;]{0,60}(?:consent|approv)"
+        r"|(?<!not )(?<!not be )\b(?:obtain|requir\w+|subject to)\b[^.;]{0,60}(?:consent|approval)"
+    ),
+    "notice": re.compile(r"\b(?:shall|will|must|agrees to)\b[^.;]{0,40}\bnoti(?:fy|ce)"),
+    "termination": re.compile(r"\bterminat"),
+}
 _CONTROL_TERM = re.compile(
     rf"((?:\w+ ){{0,2}}(?:{_CHANGE}|control change|acquisition|sale(?= event| transaction)))(?: event"
     r"| transaction)?",
@@ -86,6 +103,10 @@ class Wording(Struct, frozen=True, array_like=True, gc=False):
     """By topic, sentences that read like it although the pack found nothing."""
     reaches: tuple[str, ...] = ()
     """Those of `assignment-reaches` that the restriction's own words mention."""
+    deemed: tuple[Cite, ...] = ()
+    """The sentences that count a merger or a change of control as an assignment."""
+    stated_reaches: tuple[str, ...] = ()
+    """What those sentences name, and a merger where the restriction says "by merger"."""
     excepted: tuple[str, ...] = ()
     """The transactions that the assignment clause and the sentence after it mention."""
     conditions: bool = False
@@ -93,6 +114,10 @@ class Wording(Struct, frozen=True, array_like=True, gc=False):
     definitions: tuple[Cite, ...] = ()
     defined_triggers: tuple[str, ...] = ()
     mentioned_triggers: tuple[str, ...] = ()
+    names_a_change: bool = False
+    """The change-of-control clause uses those very words."""
+    effects: tuple[str, ...] = ()
+    """Those of `change-of-control-effect` that the clause states in plain words."""
     licensees: tuple[str, ...] = ()
     """Whom the license passages grant to, where they say."""
     deadlines: dict[str, tuple[str, ...]] = {}
@@ -112,19 +137,28 @@ def read_wording(
         CONTROL: tuple(_strays(name, document, lowered, CONTROL, _TAKEOVER, _DEAL, _CONSEQUENCE)),
     }
     evidence = distinct(assignment.cites + answers.get("assignment-exceptions", NOTHING).cites)
-    restricting = [quote.lower() for quote in quotes(distinct(evidence + strays[ASSIGNMENT]))]
+    restricting = " ".join(
+        _restriction(each.lower()) for each in quotes(distinct(evidence + strays[ASSIGNMENT]))
+    )
     around = " ".join(_with_next(document, cite) for cite in evidence).lower()
     definitions = tuple(_definitions(name, document, " ".join(quotes(control.cites + evidence))))
     # An assignment clause that names a merger only to allow it is no sign of a change-of-control clause.
-    strays[CONTROL] = tuple(cite for cite in strays[CONTROL] if not _overlaps(cite, evidence))
+    strays[CONTROL] = tuple(cite for cite in strays[CONTROL] if not overlaps(cite, evidence))
+    controlling = " ".join(quotes(control.cites)).lower()
+    deemed = tuple(_strays(name, document, lowered, ASSIGNMENT, ["assignment"], _DEEMED, _DEAL))
     return Wording(
         strays={topic: cites[:_MAX_STRAYS] for topic, cites in strays.items() if cites},
-        reaches=_mentioned(_REACHES, " ".join(map(_restriction, restricting))),
+        reaches=_mentioned(_REACHES, restricting),
+        deemed=deemed,
+        stated_reaches=_mentioned(_REACHES, " ".join(_restriction(each.lower()) for each in quotes(deemed)))
+        + ("merger",) * bool(_BY_MERGER.search(restricting)),
         excepted=_mentioned(_TRANSACTIONS, around),
         conditions=_CONDITION.search(around) is not None,
         definitions=definitions,
         defined_triggers=_mentioned(_TRANSACTIONS, " ".join(quotes(definitions)).lower()),
-        mentioned_triggers=_mentioned(_TRANSACTIONS, " ".join(quotes(control.cites)).lower()),
+        mentioned_triggers=_mentioned(_TRANSACTIONS, controlling),
+        names_a_change=_CHANGES.search(controlling) is not None,
+        effects=_mentioned(_EFFECTS, controlling) + ("consent",) * bool(deemed),
         licensees=tuple(filter(None, map(_licensee, quotes(topics.get(LICENSE, NOTHING).cites)))),
         deadlines={
             topic: tuple({phrase: None for quote in quotes(cites) for phrase in _deadlines(quote)})
@@ -142,14 +176,14 @@ def _mentioned(patterns: Mapping[str, re.Pattern[str]], text: str) -> tuple[str,
     return tuple(choice for choice, pattern in patterns.items() if pattern.search(text))
 
 
-def _overlaps(cite: Cite, others: Iterable[Cite]) -> bool:
+def overlaps(cite: Cite, others: Iterable[Cite]) -> bool:
     return any(cite.start < other.end and other.start < cite.end for other in others)
 
 
 def _restriction(quote: str) -> str:
     """Each sentence as far as its first exception, leaving out those that say what is no assignment."""
     sentences = (sentence for sentence in quote.split(". ") if not _NO_ASSIGNMENT.search(sentence))
-    return " ".join(_EXCEPTION.split(sentence, maxsplit=1)[0] for sentence in sentences)
+    return ". ".join(_EXCEPTION.split(sentence, maxsplit=1)[0] for sentence in sentences)
 
 
 def _with_next(document: Document, cite: Cite) -> str:
