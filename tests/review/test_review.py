@@ -4,8 +4,10 @@ import stat
 import sys
 import zipfile
 
+import openpyxl
 import pytest
 
+from finecomb.analysis import analyse, deals, digest
 from finecomb.deal import Change, Deal
 from finecomb.document import Page, Reading, Span
 from finecomb.errors import FinecombError, UsageError
@@ -170,6 +172,63 @@ def test_a_later_batch_replaces_nothing(run, tmp_path):
         assert summary.cautions == ()
 
 
+@pytest.mark.parametrize(
+    ("sent_again", "names"),
+    [
+        (["b/b.txt"], ["a.txt", "b/b.txt", "empty.txt", "week 2/a.txt", "week 2/b/b.txt"]),
+        (["empty.txt"], ["a.txt", "b/b.txt", "empty.txt", "week 2/a.txt", "week 2/empty.txt"]),
+    ],
+)
+def test_a_batch_that_repeats_some_files_is_no_moved_room(run, room, tmp_path, sent_again, names):
+    run(make_room(room, {"empty.txt": b""}))
+    files = {name: (room / name).read_bytes() for name in sent_again} | {"a.txt": contract(seed=5)}
+    summary = run(make_room(tmp_path / "week 2", files))
+    found = records(summary.deal)
+    assert list(found) == names and ASSIGNMENT in found["a.txt"].text
+    assert "new batch" in summary.notices[0]
+
+
+def test_a_fresh_download_of_the_room_replaces_the_old_and_says_so(run, room, tmp_path):
+    run(make_room(room, {"c.txt": contract(seed=4)}))
+    again = make_room(shutil.copytree(room, tmp_path / "again"), {"c.txt": contract(seed=5)})
+    summary = run(again)
+    assert list(records(summary.deal)) == ["a.txt", "b/b.txt", "c.txt"]
+    assert summary.notices == (f"{again} was taken for the room that was reviewed at {room}.",)
+
+
+def test_the_workers_digests_are_those_that_the_deal_would_make(run, monkeypatch):
+    with Deal.open(run().deal) as deal:
+        with monkeypatch.context() as patch:
+            patch.setattr(deals, "safe_digest", None)
+            primed = analyse(deal).digests
+        deal.database.all("DELETE FROM cache")
+        assert analyse(deal).digests == primed
+
+
+def test_a_document_that_trips_the_analysis_needs_review_and_keeps_its_findings(run, monkeypatch):
+    def wording(name, *rest, read=digest.read_wording):
+        return 1 / 0 if name == "a.txt" and rest[0].text else read(name, *rest)
+
+    monkeypatch.setattr(digest, "read_wording", wording)
+    with Deal.open(run().deal) as deal:
+        assert deal.record("a.txt").states["anti-assignment"] == "found"
+        analysis = analyse(deal)
+    assert "could not analyse" in analysis.digests["a.txt"].problem
+    assert {row.name: row.outcome for row in analysis.consents}["a.txt"] == "needs review"
+
+
+def test_a_fault_in_the_analysis_does_not_cost_the_chart(room, tmp_path, pack, inline, monkeypatch):
+    def sheets():
+        return openpyxl.load_workbook(tmp_path / "deal" / "chart.xlsx").sheetnames
+
+    with monkeypatch.context() as patch, pytest.raises(FinecombError, match="analysis failed: TypeError"):
+        patch.setattr("finecomb.analysis.room.find_unusual", None)
+        review(room, tmp_path / "deal", packs=[pack])
+    assert sheets() == ["Summary", "Chart", "Passages", "Index"]
+    assert review(room, tmp_path / "deal", packs=[pack]).notices == ()
+    assert "Consent schedule" in sheets()
+
+
 def test_adding_files_marks_none_as_gone(run, room):
     run()
     (room / "a.txt").unlink()
@@ -231,7 +290,7 @@ def test_a_password_is_tried_on_files_that_were_locked(run, room):
     [(WorkerLost(), "crashed"), (TimedOut(), "too long"), (IndexError("bug"), "IndexError: bug")],
 )
 def test_a_failure_costs_one_file_and_is_tried_again_next_time(run, inline, error, cause):
-    def fault(name, digest, data):
+    def fault(stage, name, content, data):
         if CONTROL.encode() in data:
             raise error
 

@@ -1,30 +1,27 @@
 """The analysis of a stored deal, and the few things that need its texts."""
 
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import partial
 from itertools import groupby
-from pathlib import Path
-from zlib import crc32
 
 from msgspec.structs import replace
 
-from finecomb.analysis.digest import Digest, Tracking, make_digest
+from finecomb.analysis.digest import Digest, Tracking, safe_digest
 from finecomb.analysis.duplicates import Difference, Duplicate, differences
 from finecomb.analysis.findings import Cite
 from finecomb.analysis.room import Analysis
 from finecomb.analysis.schedule import Consent
 from finecomb.deal import Change, ConsentStatus, Deal, Decision
+from finecomb.deal.stamps import digest_key
 from finecomb.progress import Progress, silent
-
-_MESSAGES = ("eml", "msg")
 
 
 def analyse(deal: Deal, *, progress: Progress = silent) -> Analysis:
     """Only documents whose results or decisions have changed since the last call are loaded."""
     names = deal.names()
-    digests = []
+    digests, key = [], digest_key()
     for name in names:
-        digests.append(deal.cached(name, _digest_key(), Digest, partial(_digest, deal, name)))
+        digests.append(deal.cached(name, key, Digest, partial(_digest, deal, name)))
         progress("Analysing", len(digests), len(names))
     return Analysis(digests, deal.settings(), deal.fields())
 
@@ -52,17 +49,9 @@ def track_consent(
     return deal.decide(row.name, change, by=by, version=version)
 
 
-@cache
-def _digest_key() -> str:
-    """A cached digest is good only for the code that made it."""
-    sources = sorted(Path(__file__).parent.glob("*.py"))
-    return f"digest-{crc32(b''.join(path.read_bytes() for path in sources)):08x}"
-
-
 def _digest(deal: Deal, name: str) -> Digest:
     row = deal.row(name)
-    message = row.source.format in _MESSAGES
-    digest = make_digest(deal.record(name), deal.document(name), sha256=row.source.hash, message=message)
+    digest = safe_digest(deal.record(name), deal.document(name), row.source.hash, row.source.format)
     decisions = deal.decisions(name) if "consent:" in row.versions else []
     for decision in reversed(decisions):
         if decision.change.action == "consent" and decision.undone_at is None:

@@ -9,12 +9,14 @@ from msgspec import Struct
 from finecomb.analysis.amendments import Identity, identify
 from finecomb.analysis.findings import NOTHING, Finding, answer_findings, fact_findings, topic_findings
 from finecomb.analysis.notices import Address, find_addresses
-from finecomb.analysis.parties import Party, parties_of
+from finecomb.analysis.parties import Party, completed, parties_of
 from finecomb.analysis.sketches import sketch_clause, sketch_document
 from finecomb.analysis.wording import Wording, read_wording
 from finecomb.deal import ConsentStatus
 from finecomb.document import Document, Status
 from finecomb.record import Record
+
+_MESSAGES = ("eml", "msg")
 
 
 class Tracking(Struct, frozen=True, array_like=True, gc=False):
@@ -106,6 +108,8 @@ def make_digest(record: Record, document: Document, *, sha256: str = "", message
     """Digest a record with its reviewers' decisions applied. `message` says that the file is an email."""
     topics, answers, facts = topic_findings(record), answer_findings(record), fact_findings(record)
     parties = parties_of(record.facts.get("parties", ()))
+    if not facts.get("parties", NOTHING).checked:
+        parties = completed(parties, document.text)
     # Lower-casing "İ" would move every offset after it.
     lowered = document.text.replace("İ", "I").lower()
     wording = read_wording(record.name, document, lowered, topics, answers)
@@ -137,6 +141,16 @@ def make_digest(record: Record, document: Document, *, sha256: str = "", message
         sketch=sketch,
         packed=zlib.compress(msgspec.msgpack.encode(details), 1),
     )
+
+
+def safe_digest(record: Record, document: Document, sha256: str, format: str) -> Digest:
+    """A document that trips the analysis is marked for a person to read, and costs the others nothing."""
+    try:
+        return make_digest(record, document, sha256=sha256, message=format in _MESSAGES)
+    except Exception as error:
+        problem = f"finecomb could not analyse it ({type(error).__name__}). Its findings are in the chart."
+        failed = Record(name=record.name, text="", status="not-reviewed", problem=problem)
+        return make_digest(failed, Document(text=""), sha256=sha256)
 
 
 @lru_cache(maxsize=64)

@@ -18,7 +18,7 @@ from finecomb.deal.rows import Source
 from finecomb.document import Document, Page, Reading, Status
 from finecomb.field import Field
 from finecomb.files import replacing
-from finecomb.record import Record
+from finecomb.record import Passage, Record
 
 # A confidence of 1 is kept for what a person has checked.
 _SUREST = 0.9999
@@ -35,18 +35,12 @@ class Outcome(Struct, frozen=True, kw_only=True):
     result: bytes
     status: Status
     problem: str | None
+    digest: bytes = b""
+    """For the analysis, so that the workers share that work too."""
 
     @classmethod
     def of(cls, digest: str, size: int, reading: Reading, document: Document, record: Record) -> "Outcome":
-        passages = {
-            topic: [replace(passage, confidence=min(passage.confidence, _SUREST)) for passage in found]
-            for topic, found in record.passages.items()
-        }
-        candidates = {
-            topic: [replace(candidate, confidence=min(candidate.confidence, _SUREST)) for candidate in found]
-            for topic, found in record.candidates.items()
-        }
-        record = replace(record, name="", text="", passages=passages, candidates=candidates)
+        record = replace(unchecked(record), name="", text="")
         return cls(
             hash=digest,
             reading=zlib.compress(msgspec.msgpack.encode(reading), 1),
@@ -71,6 +65,22 @@ class Placement(NamedTuple):
     hash: str
     room: str
     departed: bool
+
+
+def unchecked(record: Record) -> Record:
+    """The machine's results as a deal keeps them, with no confidence that passes for a person's check."""
+
+    def capped(passages: Mapping[str, list[Passage]]) -> dict[str, list[Passage]]:
+        return {
+            topic: [
+                each if each.confidence <= _SUREST else replace(each, confidence=_SUREST) for each in found
+            ]
+            for topic, found in passages.items()
+        }
+
+    return replace(
+        record, passages=capped(record.passages), candidates=capped(record.candidates), verified=[]
+    )
 
 
 def content_hash(data: bytes) -> str:
@@ -184,6 +194,14 @@ class Intake:
                 *(name, room, digest),
             )
             refresh(self._database, self._entries("name", name))
+
+    def prime(self, name: str, key: str, value: bytes) -> None:
+        """Fill `Deal.cached` from the machine's results, if the document has nothing else to it."""
+        self._database.all(
+            "INSERT OR REPLACE INTO cache SELECT id, ?, ? FROM documents WHERE name = ? AND NOT departed"
+            " AND NOT EXISTS (SELECT 1 FROM decisions WHERE document = documents.id)",
+            *(key, value, name),
+        )
 
     def move_room(self, names: Iterable[str], room: str) -> None:
         with self._database.transaction():

@@ -100,7 +100,7 @@ def add_consents(book: Book, deal: Deal, analysis: Analysis) -> None:
             sheet.add(list(_consent_cells(analysis, row, quotes)))
 
 
-def add_dates(book: Book, analysis: Analysis) -> None:
+def add_dates(book: Book, deal: Deal, analysis: Analysis) -> None:
     widths = {"Contract": 36, "Counterparty": 28, "State": 12, "Term ends": 13, "Next notice due": 13}
     sheet = book.table(
         "Dates", _columns(widths | {"Position": 60, "Citations": 24, "Checked": 11, "Warnings": 36})
@@ -128,7 +128,7 @@ def add_room(book: Book, deal: Deal, analysis: Analysis) -> None:
         sheet.add([Cell(note.name, "strong"), note.subject, note.text])
 
 
-def add_requests(book: Book, analysis: Analysis) -> None:
+def add_requests(book: Book, deal: Deal, analysis: Analysis) -> None:
     widths = {"No.": 6, "Reason": 20, "Document": 44, "Request": 80, "Seller's response": 40}
     sheet = book.table("Requests", _columns(widths), frozen=0)
     for number, request in enumerate(analysis.requests, 1):

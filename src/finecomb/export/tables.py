@@ -1,15 +1,16 @@
 """A deal as a workbook, as CSV and as JSON Lines. Each reads one document at a time."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import msgspec
 
 from finecomb.analysis import Analysis, analyse
 from finecomb.deal import Deal, Row
+from finecomb.errors import FinecombError
 from finecomb.export import analysis_sheets, chart
-from finecomb.export.sheets import cell_text, workbook
+from finecomb.export.sheets import Book, cell_text, workbook
 from finecomb.files import replacing
 from finecomb.progress import Progress
 from finecomb.record import Record
@@ -17,19 +18,45 @@ from finecomb.record import Record
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
+class AnalysisFault(FinecombError):
+    """The workbook was written, but holds only the chart, the passages and the index."""
+
+
 def write_workbook(deal: Deal, path: Path, progress: Progress) -> Analysis:
     """Returns the analysis that the workbook shows."""
     analysis = analyse(deal, progress=progress)
+    try:
+        _write_sheets(deal, path, progress, analysis)
+    except AnalysisFault as fault:
+        _write_sheets(deal, path, progress, fault)
+        raise
+    return analysis
+
+
+def _write_sheets(deal: Deal, path: Path, progress: Progress, analysis: Analysis | AnalysisFault) -> None:
+    def add(*sheets: Callable[[Book, Deal, Analysis], None]) -> None:
+        try:
+            for sheet in sheets:
+                if isinstance(analysis, Analysis):
+                    sheet(book, deal, analysis)
+        except OSError:
+            raise
+        except Exception as error:
+            cause = error if isinstance(error, FinecombError) else f"{type(error).__name__}: {error}"
+            raise AnalysisFault(
+                f"{path.name} has every finding, but no flags or consent schedule,"
+                f" because the analysis failed: {cause}"
+            ) from error
+
     fields = chart.chart_fields(deal.fields(), deal.each_row())
     with workbook(path) as book:
-        analysis_sheets.add_summary(book, deal, analysis)
+        if isinstance(analysis, AnalysisFault):
+            book.page("Summary", [120]).line(str(analysis), "unreadable")
+        add(analysis_sheets.add_summary)
         chart_sheet = book.table("Chart", chart.chart_columns(fields))
-        analysis_sheets.add_flags(book, deal, analysis)
-        analysis_sheets.add_consents(book, deal, analysis)
+        add(analysis_sheets.add_flags, analysis_sheets.add_consents)
         passages = book.table("Passages", chart.PASSAGE_COLUMNS, lines=30)
-        analysis_sheets.add_dates(book, analysis)
-        analysis_sheets.add_room(book, deal, analysis)
-        analysis_sheets.add_requests(book, analysis)
+        add(analysis_sheets.add_dates, analysis_sheets.add_room, analysis_sheets.add_requests)
         index = book.table("Index", chart.INDEX_COLUMNS)
         first_names: dict[str, str] = {}
         for record, row in _each(deal, progress):
@@ -38,7 +65,6 @@ def write_workbook(deal: Deal, path: Path, progress: Progress) -> Analysis:
                 passages.add(cells)
             first = first_names.setdefault(row.source.hash, row.name)
             index.add(chart.index_row(record, row, first if first != row.name and row.source.size else None))
-    return analysis
 
 
 def write_csv(deal: Deal, path: Path, progress: Progress) -> None:

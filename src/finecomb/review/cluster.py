@@ -15,10 +15,11 @@ from typing import Any
 
 from distributed import Client, KilledWorker, Reschedule, WorkerPlugin, get_worker
 
+from finecomb.deal.stamps import code_stamp
 from finecomb.errors import FinecombError, UsageError
 from finecomb.review import stages
 from finecomb.review.executor import Value, WorkerLost
-from finecomb.review.plan import Plan, code_stamp
+from finecomb.review.plan import Plan
 from finecomb.review.pool import Pool, fitting_jobs
 
 CONNECT_SECONDS = 10
@@ -132,7 +133,7 @@ class _Host(WorkerPlugin):  # type: ignore[misc]
 
 
 def _version() -> str:
-    return code_stamp("reading", "text", "learning", "packs", "review")
+    return code_stamp("reading", "text", "learning", "packs", "deal", "analysis", "review")
 
 
 def _forward(name: str, task: _Sealed) -> bytes:

@@ -68,12 +68,32 @@ def take_inventory(
 
 
 def same_rooms(inventory: Inventory, placed: Mapping[str, Placement]) -> set[str]:
-    """This room and its earlier places: those of whose files at least half are here, unchanged."""
+    """This room and its earlier places.
+
+    A batch that is taken for a move would replace files of the same name, whereas a move that is taken for
+    a batch only leaves copies. So a room that is still in its old place needs the stronger evidence.
+    """
     present = set(inventory.hashes.values())
-    held = [place for place in placed.values() if not place.departed]
-    totals = Counter(place.room for place in held)
-    kept = Counter(place.room for place in held if place.hash in present)
-    return {inventory.room} | {room for room, total in totals.items() if 2 * kept[room] >= total}
+    # Empty and refused files are alike in any two rooms.
+    blank = {content_hash(b""), *inventory.refusals}
+    held = {name: place for name, place in placed.items() if not (place.departed or place.hash in blank)}
+    totals = Counter(place.room for place in held.values())
+    kept = Counter(place.room for place in held.values() if place.hash in present)
+    in_place = Counter(place.room for name, place in held.items() if inventory.hashes.get(name) == place.hash)
+
+    def moved(room: str, total: int) -> bool:
+        if kept[room] == total or 2 * in_place[room] > total:
+            return True
+        return 2 * kept[room] >= total and not path_of(room).exists()
+
+    return {inventory.room} | {room for room, total in totals.items() if moved(room, total)}
+
+
+def path_of(room: str) -> Path:
+    """The path in an `Inventory.room`."""
+    from urllib.request import url2pathname
+
+    return Path(url2pathname(room.removeprefix("file:")))
 
 
 def settle_names(inventory: Inventory, placed: Mapping[str, Placement], rooms: set[str], batch: str) -> None:

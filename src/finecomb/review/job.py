@@ -22,6 +22,7 @@ from finecomb.review.executor import Executor, WorkerLost
 from finecomb.review.inventory import (
     Inventory,
     outside_deals,
+    path_of,
     same_rooms,
     settle_departures,
     settle_names,
@@ -82,9 +83,10 @@ def review(
         opened = stack.enter_context(Deal.open(folder, create=place is not None))
         stack.enter_context(_sole_review(opened))
         inventory = Inventory("")
+        notices: Sequence[str] = ()
         if place is not None:
             inventory = take_inventory(opened, place, files, opened.intake.stamps(), executor, progress)
-            _reconcile(opened, inventory, place, named=deal is not None, adding=adding)
+            notices = _reconcile(opened, inventory, place, named=deal is not None, adding=adding)
         if chart and inventory.new:
             # While the workers start, this process has time to spare.
             import_module("finecomb.export.tables")
@@ -92,7 +94,7 @@ def review(
         opened.database.put("packs", (plan.packs, plan.floor))
         reviewed = _bring_up_to_date(opened, inventory, plan, executor, progress)
         executor.close()
-        return conclude(opened, reviewed, chart=chart, progress=progress)
+        return conclude(opened, reviewed, chart=chart, notices=notices, progress=progress)
 
 
 def _deal_folder(room: Path | None, deal: Location | None) -> Path:
@@ -175,10 +177,12 @@ def _sole_review(deal: Deal) -> Iterator[None]:
         yield
 
 
-def _reconcile(deal: Deal, inventory: Inventory, room: Path, *, named: bool, adding: bool) -> None:
+def _reconcile(deal: Deal, inventory: Inventory, room: Path, *, named: bool, adding: bool) -> list[str]:
+    """Fit the room to what the deal holds, and say so where that took a guess."""
     placed = deal.intake.placements()
     rooms = same_rooms(inventory, placed)
-    if not named and placed and not any(place.room in rooms for place in placed.values()):
+    batch = bool(placed) and not any(place.room in rooms for place in placed.values())
+    if batch and not named:
         deal.intake.drop_strays(keep=())
         raise UsageError(
             f"{deal.folder.name} holds another room. Name a new folder with --deal or,"
@@ -191,6 +195,12 @@ def _reconcile(deal: Deal, inventory: Inventory, room: Path, *, named: bool, add
     if not adding:
         settle_departures(deal, inventory, placed, rooms)
     deal.intake.drop_strays(keep=inventory.hashes.values())
+    if adding:
+        return []
+    if batch:
+        return [f"{room} was added as a new batch. The deal's earlier files stay as they were."]
+    earlier = sorted(rooms - {inventory.room})
+    return [f"{room} was taken for the room that was reviewed at {path_of(each)}." for each in earlier]
 
 
 def _bring_up_to_date(
@@ -201,7 +211,7 @@ def _bring_up_to_date(
     stamps, placed = intake.stamps(), intake.placements()
     wanted = {name: place.hash for name, place in placed.items()} | inventory.hashes
     copies = Counter(wanted.values())
-    due = [digest for digest in copies if not is_current(stamps.get(digest), plan)]
+    due = {digest: name for name, digest in wanted.items() if not is_current(stamps.get(digest), plan)}
     unplaced = defaultdict(list)
     for name, digest in inventory.hashes.items():
         if placed.get(name) != (digest, inventory.room, False):

@@ -1,18 +1,16 @@
 """What a review applies, and the stamps that tell whether stored results are still current."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from finecomb.deal.stamps import code_stamp, stamp_of
 from finecomb.errors import UsageError
 from finecomb.field import Field
 from finecomb.packs.manifest import BUILT_IN_NAMES, MANIFEST, describe
 
 if TYPE_CHECKING:
     from finecomb.packs.pack import Pack
-
-_SOURCE = Path(__file__).parents[1]
 
 
 class Plan(NamedTuple):
@@ -48,19 +46,7 @@ def make_plan(packs: Sequence[str | Path], deal: Path, floor: float | None, pass
         floor=floor,
         passwords=tuple(passwords),
         reader_stamp=code_stamp("reading"),
-        packs_stamp=_digest(
+        packs_stamp=stamp_of(
             repr(applied).encode(), code_stamp("text", "learning", "packs", "review").encode()
         ),
     )
-
-
-def code_stamp(*packages: str) -> str:
-    """Changes when an upgrade changes these packages, so that only the stages it touched are run again."""
-    paths = (
-        path for package in packages for path in sorted((_SOURCE / package).rglob("*.py"), key=Path.as_posix)
-    )
-    return _digest(*(path.read_bytes() for path in paths))
-
-
-def _digest(*parts: bytes) -> str:
-    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:20]

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from finecomb.deal import Deal
 from finecomb.deal.intake import Outcome, Stamp
+from finecomb.deal.stamps import digest_key
 from finecomb.document import Page, Reading
 from finecomb.errors import FinecombError
 from finecomb.progress import Progress
@@ -26,6 +27,7 @@ _UNREAD = " unread"
 
 @dataclass
 class _Content:
+    name: str
     hash: str
     reading: Reading | None = None
     size: int = 0
@@ -66,8 +68,9 @@ class Schedule:
         self._done = self._scans = self._scanned = 0
 
     def run(
-        self, hashes: Sequence[str], stamps: Mapping[str, Stamp], refusals: Mapping[str, Reading]
+        self, hashes: Mapping[str, str], stamps: Mapping[str, Stamp], refusals: Mapping[str, Reading]
     ) -> None:
+        """`hashes` gives each content that is due, with the name of a document that has it."""
         fresh = self._first_tasks(hashes, stamps, refusals)
         while self._fill(fresh):
             stage = (
@@ -83,10 +86,10 @@ class Schedule:
         self._progress("Reviewing", self._done, len(hashes))
 
     def _first_tasks(
-        self, hashes: Sequence[str], stamps: Mapping[str, Stamp], refusals: Mapping[str, Reading]
+        self, hashes: Mapping[str, str], stamps: Mapping[str, Stamp], refusals: Mapping[str, Reading]
     ) -> Iterator[_Task]:
         intake = self._deal.intake
-        for digest in hashes:
+        for digest, name in hashes.items():
             stamp = stamps.get(digest)
             if digest in refusals:
                 outcome = stages.refuse(digest, 0, refusals[digest], self._plan.fields)
@@ -94,9 +97,11 @@ class Schedule:
             elif reading_is_current(stamp, self._plan) or (
                 stamp and not intake.original_path(digest).exists()
             ):
-                yield _Task(_Content(digest, intake.reading(digest), intake.source(digest).size), "reading")
+                yield _Task(
+                    _Content(name, digest, intake.reading(digest), intake.source(digest).size), "reading"
+                )
             else:
-                yield _Task(_Content(digest), "file")
+                yield _Task(_Content(name, digest), "file")
 
     def _fill(self, fresh: Iterator[_Task]) -> bool:
         """Submit tasks while there is room, those of files already begun first. False when all is done."""
@@ -114,12 +119,14 @@ class Schedule:
     def _submit(self, task: _Task) -> Future[Any]:
         content = task.content
         if task.stage == "reading":
-            return self._executor.submit(stages.review_reading, content.hash, content.size, content.reading)
+            return self._executor.submit(
+                stages.review_reading, content.name, content.hash, content.size, content.reading
+            )
         data = self._deal.intake.original_path(content.hash).read_bytes()
         content.size = len(data)
         if task.stage == "scan":
             return self._executor.submit(stages.scan_pages, data, task.pages)
-        return self._executor.submit(stages.review_file, content.hash, data)
+        return self._executor.submit(stages.review_file, content.name, content.hash, data)
 
     def _collect(self, task: _Task, future: Future[Any]) -> None:
         content = task.content
@@ -135,6 +142,7 @@ class Schedule:
             content.whole &= "memory" not in (result.problem or "")
             reader += _UNREAD if result.status == "unreadable" else ""
             self._store(result, Stamp(reader if content.whole else "", self._plan.packs_stamp))
+            intake.prime(content.name, digest_key(), result.digest)
             if content.whole and content.scans:
                 intake.drop_scans(content.hash)
         elif isinstance(result, Reading):

@@ -2,12 +2,15 @@
 
 import gc
 import pickle
+import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
-from finecomb.deal.intake import Outcome
+from finecomb.deal.intake import Outcome, unchecked
 from finecomb.document import Document, Page, Reading
 from finecomb.field import Field
 from finecomb.reading import POOR_CONFIDENCE, read, read_scans, waiting_scans
@@ -42,11 +45,22 @@ def prepare(plan: Plan, packs: Sequence["Pack"] | None = None) -> None:
     global _setup
     # Imports make many objects and no garbage.
     gc.disable()
+    _spare_scipy()
     _setup = _Setup(plan, packs or plan.load_packs())
     # Compiling happens here, off any file's clock, and a pack that cannot work stops the review.
-    review_reading("", 0, Reading(format="text", pages=(Page(_WARM_UP),)))
+    review_reading("", "", 0, Reading(format="text", pages=(Page(_WARM_UP),)))
     gc.freeze()
     gc.enable()
+
+
+def _spare_scipy() -> None:
+    """numba imports SciPy to look for BLAS, which no kernel uses. It is a fifth of a worker's start."""
+    if "scipy.linalg" not in sys.modules:
+        sys.modules["scipy.linalg"] = None  # type: ignore[assignment]
+        try:
+            import_module("numba.np.arraymath")
+        finally:
+            del sys.modules["scipy.linalg"]
 
 
 def prepare_sent(sent: bytes) -> None:
@@ -54,11 +68,11 @@ def prepare_sent(sent: bytes) -> None:
     prepare(*pickle.loads(sent))
 
 
-def review_file(digest: str, data: bytes) -> Outcome | Reading:
+def review_file(name: str, digest: str, data: bytes) -> Outcome | Reading:
     """All three stages or, if pages wait for OCR, the reading so far, so that workers can share them."""
     allow(SECONDS + SECONDS_A_MEGABYTE * len(data) / 1e6)
     reading = read(data, passwords=_setup.plan.passwords, ocr=False)
-    return reading if waiting_scans(reading) else review_reading(digest, len(data), reading)
+    return reading if waiting_scans(reading) else review_reading(name, digest, len(data), reading)
 
 
 def scan_pages(data: bytes, numbers: Sequence[int]) -> dict[int, Page]:
@@ -66,7 +80,8 @@ def scan_pages(data: bytes, numbers: Sequence[int]) -> dict[int, Page]:
     return read_scans(data, numbers, passwords=_setup.plan.passwords)
 
 
-def review_reading(digest: str, size: int, reading: Reading) -> Outcome:
+def review_reading(name: str, digest: str, size: int, reading: Reading) -> Outcome:
+    from finecomb.analysis.digest import safe_digest
     from finecomb.packs.pack import apply_packs
     from finecomb.text.assemble import assemble
 
@@ -87,7 +102,10 @@ def review_reading(digest: str, size: int, reading: Reading) -> Outcome:
             _doubt_absences(record)
     else:
         _leave_open(record, plan.fields)
-    return Outcome.of(digest, size, reading, document, record)
+    analysed = safe_digest(replace(unchecked(record), name=name), document, digest, reading.format)
+    return replace(
+        Outcome.of(digest, size, reading, document, record), digest=msgspec.msgpack.encode(analysed)
+    )
 
 
 def refuse(

@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 from collections import Counter
+from collections.abc import Sequence
 from datetime import date
 from itertools import count
 from pathlib import Path
@@ -12,9 +13,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from finecomb.deal import Deal
+from finecomb.deal.stamps import code_stamp
 from finecomb.document import Status
 from finecomb.progress import Progress, silent
-from finecomb.review.plan import code_stamp
 
 CHART = "chart.xlsx"
 
@@ -42,7 +43,14 @@ class _Written(Struct, frozen=True):
     findings: tuple[str, ...] = ()
 
 
-def conclude(deal: Deal, reviewed: int = 0, *, chart: bool = True, progress: Progress = silent) -> Summary:
+def conclude(
+    deal: Deal,
+    reviewed: int = 0,
+    *,
+    chart: bool = True,
+    notices: Sequence[str] = (),
+    progress: Progress = silent,
+) -> Summary:
     statuses: Counter[Status] = Counter()
     cautions = []
     for row in deal.each_row():
@@ -54,46 +62,57 @@ def conclude(deal: Deal, reviewed: int = 0, *, chart: bool = True, progress: Pro
         reviewed=reviewed,
         statuses={status: statuses[status] for status in get_args(Status) if statuses[status]},
         cautions=tuple((name, caution) for _, name, caution in sorted(cautions)),
+        notices=tuple(notices),
     )
     return _with_chart(deal, summary, progress) if chart else summary
 
 
 def _with_chart(deal: Deal, summary: Summary, progress: Progress) -> Summary:
-    """Write the chart if it is out of date, but never over one that someone has open or has edited."""
-    path, notices = deal.folder / CHART, []
+    """Write the chart if it is out of date."""
+    path = deal.folder / CHART
     last = deal.database.get("chart", _Written, _Written())
     stamp = f"{deal.revision()} {date.today()} {code_stamp('analysis', 'export')}"
     if last.stamp == stamp and path.exists():
         return replace(summary, chart=path, findings=last.findings)
 
     from finecomb.export.summary import headlines
-    from finecomb.export.tables import write_workbook
+    from finecomb.export.tables import AnalysisFault, write_workbook
 
     (drafts := deal.folder / ".draft-chart").mkdir(mode=0o700, exist_ok=True)
+    draft = drafts / CHART
     try:
-        analysis = write_workbook(deal, drafts / CHART, progress)
+        analysis = write_workbook(deal, draft, progress)
         findings = tuple(headlines(analysis))
         if not analysis.targets and (proposal := analysis.proposed_target):
             findings += (
                 f'The target is not set. If it is the party that recurs, add --target "{proposal.name}"',
             )
-        written = _Written(stamp, _hash(drafts / CHART), findings)
-        try:
-            if _is_open(path):
-                raise PermissionError
-            if path.exists() and _hash(path) not in (last.hash, deal.database.get("next chart", str, "")):
-                kept = path.rename(_free_name(deal.folder, "chart (edited {}).xlsx"))
-                notices.append(f"{CHART} had been edited, so it was kept as {kept.name}.")
-            # Noted first, so that a kill between these lines does not make the new chart look edited.
-            deal.database.put("next chart", written.hash)
-            (drafts / CHART).replace(path)
-            deal.database.put("chart", written)
-        except PermissionError:
-            path = (drafts / CHART).rename(_free_name(deal.folder, "chart (new {}).xlsx"))
-            notices.append(f"{CHART} is open in another program, so the new chart has another name.")
+        path, notices = _put_in_place(deal, draft, last, _Written(stamp, _hash(draft), findings))
+    except AnalysisFault:
+        _put_in_place(deal, draft, last, _Written(hash=_hash(draft)))
+        raise
     finally:
         shutil.rmtree(drafts, ignore_errors=True)
-    return replace(summary, chart=path, findings=findings, notices=tuple(notices))
+    return replace(summary, chart=path, findings=findings, notices=(*summary.notices, *notices))
+
+
+def _put_in_place(deal: Deal, draft: Path, last: _Written, written: _Written) -> tuple[Path, list[str]]:
+    """Never over a chart that someone has open or has edited."""
+    path, notices = deal.folder / CHART, []
+    try:
+        if _is_open(path):
+            raise PermissionError
+        if path.exists() and _hash(path) not in (last.hash, deal.database.get("next chart", str, "")):
+            kept = path.rename(_free_name(deal.folder, "chart (edited {}).xlsx"))
+            notices.append(f"{CHART} had been edited, so it was kept as {kept.name}.")
+        # Noted first, so that a kill between these lines does not make the new chart look edited.
+        deal.database.put("next chart", written.hash)
+        draft.replace(path)
+        deal.database.put("chart", written)
+    except PermissionError:
+        path = draft.rename(_free_name(deal.folder, "chart (new {}).xlsx"))
+        notices.append(f"{CHART} is open in another program, so the new chart has another name.")
+    return path, notices
 
 
 def _is_open(path: Path) -> bool:
