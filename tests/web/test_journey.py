@@ -55,8 +55,16 @@ def go(page, name):
     page.wait_for_load_state()
 
 
+def drop(page, path):
+    session = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 400, "y": 300, "data": data})
+
+
 def upload(page, room):
-    page.locator("[data-picker=folder]").set_input_files(room)
+    drop(page, room)
+    expect(page.get_by_label("Name", exact=True)).to_have_value("Falcon")
     page.get_by_label("Target").fill(TARGET)
     page.get_by_label("Structure").select_option("stock")
     page.get_by_role("button", name="Start the review").click()

@@ -146,12 +146,15 @@ def test_a_playbook_with_a_mistake_changes_no_setting(client, deal):
 
 
 def test_the_paragraphs_hold_every_word_once():
-    document = from_text("\n\n".join(["SUPPLY AGREEMENT", *LINES]) + "\n")
+    document = from_text(
+        "\n\n".join(["SUPPLY AGREEMENT", *LINES, "(a)", "It binds successors.", "(b)"]) + "\n"
+    )
     paragraphs = list(paragraphs_of(document, wrapped=True))
     assert (
         " ".join(document.text[each.start : each.end] for each in paragraphs).split() == document.text.split()
     )
     assert document.text[paragraphs[2].start : paragraphs[2].heading_end] == "2. Payment"
+    assert document.quote(paragraphs[-2].start, paragraphs[-2].end) == "(a) It binds successors."
 
 
 def test_a_pages_words_point_into_the_text_and_leave_out_its_furniture():

@@ -77,7 +77,7 @@ class Desk:
         self.analysis: _Latest[Analysis] = _Latest(
             lambda: (deal.revision(), date.today()), lambda: analyse(deal)
         )
-        # Only new files or results make new families here, so that no decision waits for an analysis.
+        # Only a change of files makes new families here, so that no decision waits for an analysis.
         self.families: _Latest[dict[str, Family]] = _Latest(
             lambda: [(row.name, row.source.hash, row.status) for row in self.room().rows],
             lambda: self.analysis().family_of,

@@ -51,7 +51,7 @@ class Finding:
             shown = (quote.place for quote in (*self.quotes, *others))
             if not any(place.start < candidate.end and candidate.start < place.end for place in shown):
                 others.append(self._quote(candidate, "possible"))
-        return [each for each in others if len(each.text.split()) > _LONGEST_HEADING][:_MOST_CANDIDATES]
+        return [each for each in others if not _is_heading(each.text)][:_MOST_CANDIDATES]
 
     def warnings(self, families: Mapping[str, Family]) -> list[str]:
         """Which later documents change the sections that it quotes."""
@@ -65,6 +65,10 @@ class Finding:
 
     def _quote(self, place: Passage | Fact, state: State) -> Quote:
         return Quote(place, state, " ".join(self.record.text[place.start : place.end].split()))
+
+
+def _is_heading(text: str) -> bool:
+    return len(text.split()) <= _LONGEST_HEADING * (2 if text.isupper() else 1)
 
 
 def findings_of(deal: Deal, name: str, fields: Sequence[Field]) -> list[Finding]:

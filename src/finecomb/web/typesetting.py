@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from msgspec import Struct
 
@@ -12,6 +11,7 @@ from finecomb.reading.boxes import boxes_of_spans
 from finecomb.text.layout import paragraph_starts
 
 _WORD = re.compile(r"\S+")
+_NUMBER = re.compile(r"\(?\w{1,4}\)|\w{1,2}\.(?:\d+\.?)*|•")
 _LONGEST_TITLE = 90
 _LONGEST_NUMBER = 40
 _DEEPEST = 4
@@ -39,11 +39,7 @@ class Word(Struct, frozen=True, array_like=True):
 def paragraphs_of(document: Document, *, wrapped: bool) -> Iterator[Paragraph]:
     text, sections = document.text, document.sections
     section_starts = [section.start for section in sections]
-    for start, end in pairwise(sorted({0, *paragraph_starts(text, wrapped=wrapped), len(text)})):
-        span = trimmed(text, Span(start, end))
-        if span.start == span.end:
-            continue
-        start, end = span
+    for start, end in _blocks(text, wrapped=wrapped):
         index = bisect_right(section_starts, start) - 1
         section = sections[index] if index >= 0 and start < sections[index].end else None
         heading_end = start
@@ -58,6 +54,16 @@ def paragraphs_of(document: Document, *, wrapped: bool) -> Iterator[Paragraph]:
         elif end - start < _LONGEST_TITLE and not section and text[start:end].isupper():
             style = "title"
         yield Paragraph(start, end, heading_end, style)
+
+
+def _blocks(text: str, *, wrapped: bool) -> Iterator[Span]:
+    """The paragraphs' spans. A number that stands alone on its line joins the words after it."""
+    start = 0
+    for end in (*paragraph_starts(text, wrapped=wrapped), len(text)):
+        span = trimmed(text, Span(start, end))
+        if span.start < span.end and (end == len(text) or not _NUMBER.fullmatch(text, *span)):
+            yield span
+            start = end
 
 
 def words_on(

@@ -54,8 +54,15 @@ def context(request: Request, desk: TheDesk, row: TheRow) -> Response:
     flags = [flag for flag in analysis.flags_in(row.name) if flag.name == row.name]
     family = analysis.family_of[row.name]
     cites = [cite for finding in analysis.digests[row.name].details.topics.values() for cite in finding.cites]
-    values = {"flags": flags, "family": family, "warnings": family.warnings(cites)}
-    return render(request, "parts/context.html", row=row, room=desk.room(), **values)
+    return render(
+        request,
+        "parts/context.html",
+        row=row,
+        room=desk.room(),
+        flags=flags,
+        family=family,
+        warnings=family.warnings(cites),
+    )
 
 
 @router.get("/text")

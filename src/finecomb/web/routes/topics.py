@@ -5,7 +5,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 
-from finecomb.web.cells import cell_of, key_of
+from finecomb.web.cells import State, cell_of, key_of
 from finecomb.web.finding import findings_of
 from finecomb.web.given import TheDesk, find_field
 from finecomb.web.pages import render
@@ -13,7 +13,7 @@ from finecomb.web.pages import render
 router = APIRouter()
 
 Show = Literal["clauses", "unchecked", "checked", "not-found", "unreadable"]
-SHOWN: dict[Show, tuple[str, tuple[str, ...]]] = {
+SHOWN: dict[Show, tuple[str, tuple[State, ...]]] = {
     "clauses": ("All clauses", ("found", "possible", "checked")),
     "unchecked": ("To check", ("found", "possible")),
     "checked": ("Checked", ("checked", "absent")),

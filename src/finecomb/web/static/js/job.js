@@ -15,8 +15,7 @@ function show({ running, stage, done, total, error }) {
   progress.hidden = stop.hidden = !running;
   const count = total ? `: ${done.toLocaleString()} of ${total.toLocaleString()}` : "…";
   words.textContent = running ? stage + count : `The work stopped. ${error}`;
-  if (total) progress.value = done / total;
-  else progress.removeAttribute("value");
+  progress.value = total ? done / total : 0;
   stop.onclick = () => post(`${base}/stop`);
 }
 
