@@ -102,7 +102,8 @@ class Identity(Struct, frozen=True, array_like=True, gc=False):
 def identify(name: str, document: Document, facts: Mapping[str, Finding]) -> Identity:
     text = document.text
     printed = _printed_title(text[:_HEAD])
-    title = facts.get("document-name", NOTHING).value or printed
+    named_as = facts.get("document-name", NOTHING)
+    title = (printed if named_as.unsure else named_as.value) or named_as.value or printed
     if _AMENDMENT.search(printed) and title in printed:
         title = printed
     heading = f"{title}\n{printed}"

@@ -107,9 +107,8 @@ class Digest(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
 def make_digest(record: Record, document: Document, *, sha256: str = "", message: bool = False) -> Digest:
     """Digest a record with its reviewers' decisions applied. `message` says that the file is an email."""
     topics, answers, facts = topic_findings(record), answer_findings(record), fact_findings(record)
-    parties = parties_of(record.facts.get("parties", ()))
-    if not facts.get("parties", NOTHING).checked:
-        parties = completed(parties, document.text)
+    named = record.facts.get("parties", [])
+    parties = parties_of(named) if facts.get("parties", NOTHING).checked else completed(named, document.text)
     # Lower-casing "İ" would move every offset after it.
     lowered = document.text.replace("İ", "I").lower()
     wording = read_wording(record.name, document, lowered, topics, answers)

@@ -135,16 +135,17 @@ def _introduced(text: str) -> tuple[Party, ...]:
     return (Party(found[1], (found[2],)), Party(found[3], (found[4],))) if found else ()
 
 
-def completed(parties: Sequence[Party], text: str) -> tuple[Party, ...]:
-    """Where the pack named fewer than two parties, those that the preamble plainly introduces."""
+def completed(facts: Sequence[Fact], text: str) -> tuple[Party, ...]:
+    """The parties that the pack found and, if it is sure of fewer than two, those of a plain preamble."""
+    parties = parties_of(facts)
+    if sum(not fact.unsure for fact in facts) > 1 or not (introduced := _introduced(text)):
+        return parties
+    # Beside a plain preamble, a guess that has no defined name is a signatory or an address.
+    parties = parties_of(fact for fact in facts if fact.defined_name or not fact.unsure)
     named = [party for party in parties if party.name not in party.defined_names]
-    if len(named) > 1:
-        return tuple(parties)
     known = {name_key(name) for party in named for name in (party.name, *party.defined_names)}
     missed = [
-        party
-        for party in _introduced(text)
-        if known.isdisjoint(map(name_key, (party.name, *party.defined_names)))
+        party for party in introduced if known.isdisjoint(map(name_key, (party.name, *party.defined_names)))
     ]
     terms = {term for party in missed for term in party.defined_names}
     return (*(party for party in parties if party.name not in terms), *missed)

@@ -18,7 +18,8 @@ from finecomb.analysis.findings import distinct
 from finecomb.analysis.wording import DEFINITION
 from finecomb.deal import CONSENT_STATUSES, Deal
 from finecomb.export.chart import KEY
-from finecomb.export.sheets import Book, Cell, Column, Plain, Sheet, Style
+from finecomb.export.sheet_rows import Plain
+from finecomb.export.sheets import Book, Cell, Column, Sheet, Style
 from finecomb.export.summary import STANDINGS, coverage, headlines, particulars, room_notes
 
 _SEVERITY_STYLES: dict[str, Style] = {"critical": "high", "high": "medium", "medium": "caution", "low": "low"}

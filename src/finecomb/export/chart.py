@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from finecomb.deal import Row, is_checked
 from finecomb.deal.rows import shown_passages
-from finecomb.export.sheets import Cell, Column, Plain, Style
+from finecomb.export.sheet_rows import Plain
+from finecomb.export.sheets import Cell, Column, Style
 from finecomb.field import Field
 from finecomb.record import Fact, Passage, Record
 

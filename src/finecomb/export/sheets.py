@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
+from finecomb.export.sheet_rows import Plain, format_number, merge_across, write_row
 from finecomb.files import replacing
 
 MAX_ROWS = 1_048_576
@@ -49,8 +50,6 @@ _UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _LINE_POINTS = 13
 _CHARACTERS_A_WIDTH = 1.1
 
-Plain = str | int | float | date | None
-
 
 class Cell(NamedTuple):
     value: Plain
@@ -66,7 +65,8 @@ class Column(NamedTuple):
 
 def cell_text(text: str) -> str:
     """Text that a spreadsheet can hold: no control characters, and shortened, saying so, if too long."""
-    text = _UNWRITABLE.sub(" ", text)
+    if not text.isprintable():
+        text = _UNWRITABLE.sub(" ", text)
     # The limit counts UTF-16 units, of which a character can take two.
     if len(text) > MAX_CHARACTERS // 2 and len(units := text.encode("utf-16-le")) > 2 * MAX_CHARACTERS:
         text = units[: 2 * (MAX_CHARACTERS - len(SHORTENED))].decode("utf-16-le", "ignore") + SHORTENED
@@ -79,7 +79,7 @@ class Book:
     def __init__(self, workbook: Any) -> None:
         self.workbook = workbook
         self.tables: list[Table] = []
-        self._formats: dict[tuple[Style, bool], Any] = {}
+        self._formats: dict[tuple[Style, bool], int] = {}
 
     def table(self, name: str, columns: Sequence[Column], *, frozen: int = 1, lines: int = 12) -> "Table":
         """A sheet with filters, a frozen header and `frozen` columns. No row is taller than `lines`."""
@@ -91,10 +91,11 @@ class Book:
         sheet.worksheet.hide_gridlines(2)
         return sheet
 
-    def format(self, style: Style, *, ruled: bool) -> Any:
+    def format(self, style: Style, *, ruled: bool) -> int:
+        """Its number in the workbook."""
         if (style, ruled) not in self._formats:
             properties = _BASE | _STYLES[style] | (_RULED if ruled else {})
-            self._formats[style, ruled] = self.workbook.add_format(properties)
+            self._formats[style, ruled] = format_number(self.workbook.add_format(properties))
         return self._formats[style, ruled]
 
 
@@ -107,25 +108,26 @@ class Sheet:
 
     def add(self, cells: Sequence[Cell | Plain] = ()) -> None:
         """The next row. With no cells, a blank one."""
-        cells = [cell if isinstance(cell, Cell) else Cell(cell) for cell in cells]
-        lines = 1
-        for column, (value, style) in enumerate(cells):
-            if style == "plain" and value in (None, "") and self._gridded:
-                continue
-            if isinstance(value, date) and style == "plain":
+        written, lines = [], 1
+        for column, cell in enumerate(cells):
+            value, style = cell if isinstance(cell, Cell) else (cell, "plain")
+            if isinstance(value, str) and value:
+                value = cell_text(value)
+                lines = max(lines, _lines_of(value, self._widths[column]))
+            elif isinstance(value, date) and style == "plain":
                 style = "date"
-            lines = max(lines, self._write(column, value, self._book.format(style, ruled=True)))
+            elif style == "plain" and value in (None, "") and self._gridded:
+                continue
+            written.append((column, value, self._book.format(style, ruled=True)))
         # LibreOffice does not fit rows to wrapped text on opening, so each row stores its height.
-        self._end_row(lines * _LINE_POINTS if lines > 1 else None)
+        self._write(written, lines if lines > 1 else None)
 
     def line(self, text: str, style: Style = "plain") -> None:
         """A title or a paragraph across the whole width."""
-        look = self._book.format(style, ruled=False)
-        if len(self._widths) > 1:
-            self.worksheet.merge_range(self.row, 0, self.row, len(self._widths) - 1, "", look)
-        self._write(0, text, look)
+        merge_across(self.worksheet, self.row, len(self._widths))
         scale = _STYLES[style].get("font_size", 10) / 10
-        self._end_row(_lines_of(text, sum(self._widths) / scale) * _LINE_POINTS * scale)
+        lines = _lines_of(text, sum(self._widths) / scale) * scale
+        self._write([(0, cell_text(text), self._book.format(style, ruled=False))], lines)
 
     def _open(self, name: str) -> None:
         self.worksheet = self._book.workbook.add_worksheet(name)
@@ -136,24 +138,9 @@ class Sheet:
         self.worksheet.set_footer("&LConfidential&C&A&RPage &P of &N")
         self.worksheet.fit_to_pages(-(-int(sum(self._widths)) // 280), 0)
 
-    def _write(self, column: int, value: Plain, look: Any) -> int:
-        """Write one cell, and return the lines that it needs."""
-        if isinstance(value, str) and value:
-            text = cell_text(value)
-            # xlsxwriter takes text between <r> and </r> for markup of its own.
-            self.worksheet.write_string(self.row, column, f"{text} " if _is_markup(text) else text, look)
-            return _lines_of(text, self._widths[column])
-        if isinstance(value, date):
-            self.worksheet.write_datetime(self.row, column, value, look)
-        elif isinstance(value, int | float):
-            self.worksheet.write_number(self.row, column, value, look)
-        else:
-            self.worksheet.write_blank(self.row, column, None, look)
-        return 1
-
-    def _end_row(self, points: float | None) -> None:
-        if points:
-            self.worksheet.set_row(self.row, min(points, self._lines * _LINE_POINTS) + 4)
+    def _write(self, cells: Sequence[tuple[int, Plain, int]], lines: float | None) -> None:
+        points = lines and min(lines, self._lines) * _LINE_POINTS + 4
+        write_row(self.worksheet, self.row, cells, points)
         self.row += 1
 
 
@@ -190,9 +177,9 @@ class Table(Sheet):
             self.worksheet.repeat_columns(0, self._frozen - 1)
         # The spaces keep a title clear of its filter's button.
         lines = max(_lines_of(f"{column.title}    ", column.width * 0.9) for column in self._columns)
-        for index, column in enumerate(self._columns):
-            self._write(index, column.title, self._book.format("header", ruled=True))
-        self._end_row(max(lines, 2) * _LINE_POINTS)
+        look = self._book.format("header", ruled=True)
+        titles = [(index, cell_text(column.title), look) for index, column in enumerate(self._columns)]
+        self._write(titles, max(lines, 2))
 
 
 @contextmanager
@@ -213,10 +200,6 @@ def workbook(path: Path) -> Iterator[Book]:
             book.workbook.close()
         except FileCreateError as error:
             raise error.args[0] from None
-
-
-def _is_markup(text: str) -> bool:
-    return text.startswith("<r>") and text.endswith("</r>")
 
 
 def _lines_of(text: str, width: float) -> int:

@@ -56,10 +56,14 @@ def headlines(analysis: Analysis) -> list[str]:
         lines.append("No rule of the playbook raised a flag.")
     for structure in analysis.structures:
         counts = analysis.outcome_counts(structure)
+        verdicts = (each for row in analysis.consents for each in row.verdicts if each.structure == structure)
+        terminable = sum(each.effects.get("termination") == "likely" for each in verdicts)
         lines.append(
             f"In {a_deal(structure)}, consent is likely for {counts['consent likely'] or 'none'} of "
             f"{counted(len(analysis.consents), 'contract')}, and "
             f"{counted(counts['needs review'], 'needs', 'need')} review."
+            + f" The counterparty is likely to have a right to terminate {terminable:,}."
+            * bool(terminable)
         )
     expired = sum(term.state == "expired" for term in analysis.deadlines)
     coming = len(analysis.deadlines) - expired
