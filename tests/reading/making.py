@@ -127,7 +127,10 @@ def docx(body, **parts):
             "_rels/.rels": links({"officeDocument": "word/document.xml"}),
             "word/_rels/document.xml.rels": links({name: f"{name}.xml" for name in parts}),
             "word/document.xml": f"<w:document {W}><w:body>{body}</w:body></w:document>",
-            **{f"word/{name}.xml": f"<w:{name} {W}>{xml}</w:{name}>" for name, xml in parts.items()},
+            **{
+                f"word/{name}.xml": xml if isinstance(xml, bytes) else f"<w:{name} {W}>{xml}</w:{name}>"
+                for name, xml in parts.items()
+            },
         }
     )
 

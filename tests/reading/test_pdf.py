@@ -6,7 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageOps
-from reportlab.pdfbase.pdfdoc import FreeTextAnnotation
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase.pdfdoc import (
+    FreeTextAnnotation,
+    PDFArray,
+    PDFDictionary,
+    PDFName,
+    PDFStream,
+    PDFString,
+)
 
 from finecomb.errors import FinecombError
 from finecomb.reading import read, unpack, waiting_scans
@@ -14,7 +22,7 @@ from finecomb.reading.boxes import page_boxes
 from finecomb.reading.geometry import Line
 from finecomb.reading.layout import arrange, compose, line_starts
 from finecomb.reading.render import page_image
-from tests.reading.making import CLAUSE, column, pdf, scanned, words, write
+from tests.reading.making import CLAUSE, column, pdf, picture, scanned, words, write
 
 PROSE = " ".join(
     f"the supplier shall deliver lot {lot} to the buyer on time and in full" for lot in range(12)
@@ -100,12 +108,104 @@ def outlined(canvas):
         canvas.drawPath(path, fill=1)
 
 
-def with_ocr_layer(canvas):
+def with_ocr_layer(canvas, lines=LINES):
     scanned()(canvas)
     text = canvas.beginText(72, 700)
     text.setTextRenderMode(3)
-    text.textLines(LINES)
+    text.textLines(lines)
     canvas.drawText(text)
+
+
+def in_strips(canvas):
+    canvas.beginForm("scan")
+    for y in range(0, 792, 8):
+        canvas.drawImage(ImageReader(Image.new("L", (1_700, 22))), 0, y, 612, 8)
+    canvas.endForm()
+    canvas.doForm("scan")
+
+
+def pasted_between_lines(canvas):
+    write(canvas, column((LINES * 2)[:23], y=60) + column((LINES * 2)[:23], y=440))
+    canvas.drawImage(ImageReader(picture()), 72, 364, 468, 75)
+
+
+def dotted(canvas):
+    write(canvas, column(CLAUSE))
+    for x in range(600):
+        canvas.circle(x, 600, 0.5, stroke=0, fill=1)
+
+
+def redlined(rows, *, height=3, overhang=0, nested=False):
+    """Words between tildes have a rule through them."""
+
+    def draw(canvas):
+        if nested:
+            canvas.beginForm("page")
+            canvas.setFont("Helvetica", 10)
+        for x, y, row in column(rows):
+            canvas.drawString(x, 792 - y, row.replace("~", ""))
+            for index, part in enumerate(row.split("~")):
+                width = canvas.stringWidth(part)
+                if index % 2:
+                    canvas.rect(x - overhang, 792 - y + height, width + 2 * overhang, 0.5, stroke=0, fill=1)
+                x += width
+        if nested:
+            canvas.endForm()
+            canvas.transform(0, 0.7, -0.7, 0, 600, 20)
+            canvas.doForm("page")
+
+    return pdf(draw)
+
+
+@pytest.mark.parametrize("nested", [False, True])
+@pytest.mark.parametrize(
+    ("rows", "final"),
+    [
+        (["It may ~not ~be assigned."], "It may be assigned."),
+        (["The Licens~or~ee pays ~late~, in full."], "The Licensee pays, in full."),
+        (["It may be", "~only with consent~", "assigned", "at will."], "It may be\nassigned\nat will."),
+    ],
+)
+def test_a_printed_redline_reads_as_its_final_text(rows, final, nested):
+    data = redlined(rows, nested=nested)
+    reading = read(data)
+    assert (reading.source, reading.redline) == (final, True)
+    assert len(page_boxes(data, reading, len(final) - 3, len(final))) == 1
+
+
+@pytest.mark.parametrize("options", [{"height": -1.5}, {"height": 0}, {"overhang": 25}])
+def test_an_underline_or_a_forms_blank_deletes_nothing(options):
+    reading = read(redlined([f"The term is{' ' * 12}~five~{' ' * 12}years from today."], **options))
+    assert (" ".join(reading.source.split()), reading.redline) == (
+        "The term is five years from today.",
+        False,
+    )
+
+
+def test_a_deletion_in_the_margin_marks_a_redline():
+    assert read(pdf([*column(CLAUSE), (480, 150, "Deleted: not")])).redline
+
+
+def annotated(subtype, **entries):
+    def draw(canvas):
+        write(canvas, column(CLAUSE))
+        given = {"Subtype": PDFName(subtype), "Rect": PDFArray([72, 690, 200, 702])}
+        canvas._addAnnotation(PDFDictionary(given | entries))
+
+    return pdf(draw)
+
+
+def test_a_reviewers_strike_out_marks_a_redline_and_a_stamp_may_be_a_scan():
+    assert read(annotated("StrikeOut")).redline
+    assert waiting_scans(read(annotated("Stamp"), ocr=False)) == [1]
+
+
+def test_a_file_behind_a_paper_clip_gets_its_own_record(tmp_path):
+    stream = PDFStream(PDFDictionary({"Type": PDFName("EmbeddedFile")}), "Exclusive.", filters=[])
+    stream.__RefOnly__ = True
+    file = PDFDictionary({"F": PDFString("side.txt"), "EF": PDFDictionary({"F": stream})})
+    (tmp_path / "a.pdf").write_bytes(annotated("FileAttachment", FS=file))
+    assert {file.name: file.data for file in unpack(tmp_path)}["a.pdf/side.txt"] == b"Exclusive."
 
 
 def test_ocr_is_decided_page_by_page():
@@ -120,6 +220,16 @@ def test_ocr_is_decided_page_by_page():
         (column(shifted), True),
         (outlined, True),
         (with_ocr_layer, False),
+        (
+            lambda canvas: with_ocr_layer(
+                canvas, [line.replace("li", "h").replace("m", "rn") for line in LINES]
+            ),
+            True,
+        ),
+        (in_strips, True),
+        (pasted_between_lines, True),
+        (dotted, False),
+        (column(["37 Mb [***] [***] [***]"] * 30), False),
     ]
     reading = read(pdf(*(page for page, _ in pages)), ocr=False)
     assert waiting_scans(reading) == [number for number, (_, scan) in enumerate(pages, 1) if scan]

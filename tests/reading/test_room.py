@@ -1,9 +1,11 @@
+import base64
 import binascii
 import json
 import os
 from email.message import EmailMessage
 
 import pytest
+from compressed_rtf import compress
 
 from finecomb.cli import run
 from finecomb.errors import UsageError
@@ -71,19 +73,32 @@ def test_a_message_is_read_once_and_a_forwarded_one_is_its_own_document(tmp_path
 
 
 def test_an_outlook_body_in_compressed_rtf_is_read():
-    # The first 11 bytes of the window, six letters, the last three again, a brace, and the end.
-    packed = (
-        bytes(8)
-        + b"LZFu"
-        + bytes(4)
-        + b"\x81\x00\x09 Agree"
-        + bytes([13, 0xD1])
-        + b"\x02}"
-        + bytes([14, 0x40])
-    )
+    packed = compress(rb"{\rtf1\ansi Agreed.}")
     assert (
-        words(compound({"__properties_version1.0": bytes(32), "__substg1.0_10090102": packed})) == "Agreeree"
+        words(compound({"__properties_version1.0": bytes(32), "__substg1.0_10090102": packed})) == "Agreed."
     )
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"Content-Type: multipart/signed; boundary=s\n\n--s\n"
+        + eml(attachments={"a.txt": b"Exclusive."})
+        + b"\n--s--",
+        b"From: a@seller.example\nContent-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n"
+        + base64.encodebytes(eml(attachments={"a.txt": b"Exclusive."})),
+        zipped({"mimetype": "application/vnd.etsi.asic-e+zip", "a.txt": "Exclusive."}),
+    ],
+    ids=["signed in Outlook", "an encoded message", "a signature container"],
+)
+def test_a_wrapped_attachment_is_reached(tmp_path, data):
+    (tmp_path / "file").write_bytes(data)
+    assert [words(file.data) for file in unpack(tmp_path) if file.name.endswith("a.txt")] == ["Exclusive."]
+
+
+def test_a_memo_keeps_all_its_headings():
+    memo = "From: counsel@seller.example\nRe: Termination\nEffective: 1 May 2020\n\nWe give notice."
+    assert words(memo.encode()) == " ".join(memo.split())
 
 
 def test_an_edgar_submission_gives_a_document_an_exhibit(tmp_path):

@@ -104,3 +104,24 @@ def test_markdown(text, expected):
 def test_plain_text_that_looks_like_another_format_is_left_as_it_is(text):
     reading = read(text.encode())
     assert (reading.format, reading.source) == ("text", text)
+
+
+@pytest.mark.parametrize(
+    ("markup", "text", "status"),
+    [
+        ("<pre>Fees <S> <C>\nNo assignment.</pre>", "Fees No assignment.", "read"),
+        (
+            "<style>.c1{}p.c2,.c3{text-decoration:line-through}</style>May <b class='c1 c3'>not</b> go",
+            "May go",
+            "read",
+        ),
+        ("<p>Exhibit 10.1</p><img src=1.jpg><img src=2.jpg>", "Exhibit 10.1", "partial"),
+        ("<p>Exhibit 10.1</p><img src=1.jpg style='width: 7in; height: 9in'>", "Exhibit 10.1", "partial"),
+        ("<p>Exhibit 10.1</p><img src=logo.jpg width=90 height=40>", "Exhibit 10.1", "read"),
+        (f"<h1>Terms</h1><div hidden><p>{'No assignment. ' * 99}</p></div>", "Terms", "partial"),
+    ],
+    ids=["EDGAR's column mark", "struck by class", "pages", "a page", "a logo", "folded away"],
+)
+def test_html_says_what_it_leaves_out(markup, text, status):
+    reading = read(f"<html>{markup}</html>".encode())
+    assert (" ".join(reading.source.split()), reading.status) == (text, status)

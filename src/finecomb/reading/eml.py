@@ -1,5 +1,6 @@
 """EML messages and their attachments."""
 
+import base64
 import email
 import mimetypes
 from collections.abc import Iterator
@@ -22,7 +23,10 @@ _UNFOLDED = policy.default.clone(refold_source="none")
 def read_eml(data: bytes) -> Reading:
     message = _parse(data)
     bodies = [_body(part) for part in _leaves(message) if _is_body(part)]
-    headers = [(name, str(message.get(name, ""))) for name in ("From", "To", "Cc", "Date", "Subject")]
+    # A memo, or a message saved as text, has headings of its writer's own.
+    sent = any(name in message for name in ("MIME-Version", "Message-ID", "Received", "Content-Type"))
+    names = ("From", "To", "Cc", "Date", "Subject") if sent else dict.fromkeys(message)
+    headers = [(name, str(text)) for name in names for text in message.get_all(name, [])]
     reading = message_reading("eml", headers, bodies)
     if any(part.get_content_subtype().endswith(("pkcs7-mime", "encrypted")) for part in message.walk()):
         return replace(
@@ -82,6 +86,10 @@ def _body(part: MIMEPart) -> Reading:
 
 def _content(part: MIMEPart) -> bytes:
     if part.is_multipart():
-        return b"".join(inner.as_bytes() for inner in part.get_payload() if isinstance(inner, MIMEPart))
+        inner = [each for each in part.get_payload() if isinstance(each, MIMEPart)]
+        # The standard forbids encoding an attached message, so the parser leaves it encoded; mailers do it.
+        if inner and not inner[0].keys() and part.get("Content-Transfer-Encoding", "").lower() == "base64":
+            return base64.b64decode(f"{inner[0].get_payload()}==")
+        return b"".join(each.as_bytes() for each in inner)
     content = part.get_payload(decode=True)
     return content if isinstance(content, bytes) else b""

@@ -1,16 +1,24 @@
 """Gathering the paragraphs of a format that has no pages."""
 
 import re
+from collections.abc import Callable
 
 from finecomb.document import Page, Reading
 from finecomb.reading import limits
 
-_BREAKS = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
-_CONTROLS = re.compile("[\0-\x08\x0e-\x1f\xad]")
+_BREAKS = re.compile("\r\n?|[\v\f\x0e\x85\u2028\u2029]")
+_CONTROLS = re.compile("[\0-\x08\x0f-\x1f\xad]")
 _WRAP = re.compile(r"(?<=[^\n]{45}[a-z,]) *\n *(?=[A-Za-z])| *\n *(?=[a-z]{2,}\b[^.)])")
 _PAGE_NUMBER = re.compile(r"(?:\W|\d|page|of)*", re.IGNORECASE)
 _LARGE_PICTURE = 16
 """In square inches. A picture this large may be a pasted page."""
+_LENGTH = re.compile(r" *(\d*\.?\d+) *(in|cm|mm|pt|px|) *")
+_PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4, "pt": 72, "px": 96, "": 96}
+
+
+def inches(length: str) -> float:
+    """A length as CSS writes it, or 0 if it is not an absolute one."""
+    return float(match[1]) / _PER_INCH[match[2]] if (match := _LENGTH.fullmatch(length)) else 0
 
 
 class Flow:
@@ -21,6 +29,7 @@ class Flow:
         self.lines: list[str] = []
         self.redline = False
         self._parts: list[str] = []
+        self._numbers: dict[int, Callable[[bool], str]] = {}
         self._asides: list[str] = []
         self._margins: dict[str, None] = {}
         self._unread: dict[str, int] = {}
@@ -37,7 +46,15 @@ class Flow:
         self.root._characters += len(text)
         limits.check_characters(self.root._characters)
 
+    def add_number(self, count: Callable[[bool], str]) -> None:
+        """A number in the text. It is counted after the paragraph's own, and told whether it follows one."""
+        self._numbers[len(self._parts)] = count
+        self._parts.append("")
+
     def end_paragraph(self, number: str = "") -> None:
+        for order, (index, count) in enumerate(self._numbers.items()):
+            self._parts[index] = count(bool(number or order))
+        self._numbers.clear()
         text = _CONTROLS.sub("", _BREAKS.sub("\n", "".join(self._parts))).strip()
         self._parts.clear()
         if "\n" in text:
@@ -69,6 +86,15 @@ class Flow:
         """A footnote or a text box. It follows its paragraph, so as not to split a sentence."""
         if text := other.text():
             self._asides.append(f"[{label}] {text}" if label else text)
+
+    def include(self, reading: Reading) -> None:
+        """Another file's text, as paragraphs of this one."""
+        self.root.redline |= reading.redline
+        if reading.problem or not reading.source:
+            self.unread("embedded file")
+        for paragraph in re.split("\n\n|\f" if reading.wrapped else "[\n\f]", reading.source):
+            self.add(paragraph)
+            self.end_paragraph()
 
     def margin(self, other: "Flow", label: str) -> None:
         """A page's header or footer, which is read once, at the end."""

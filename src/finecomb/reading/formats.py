@@ -1,4 +1,7 @@
-"""Which format some bytes are in. The content decides, never the name."""
+"""Which format some bytes are in. The content decides, never the name.
+
+libmagic needs a system package, and signatures alone do not tell a filing, a message or CSV from prose.
+"""
 
 import csv
 import io
@@ -103,6 +106,8 @@ def identify_archive(archive: zipfile.ZipFile) -> str:
     if "mimetype" in names:
         with archive.open("mimetype") as member:
             declared = member.read(100)
+        if b".asic-" in declared:
+            return "zip"  # Signed files, with their signatures beside them.
         return next(
             (format for mark, format in _OPEN_DOCUMENTS.items() if mark in declared), "other-document"
         )
@@ -139,7 +144,10 @@ def _identify_text(data: bytes) -> str:
         return "edgar"
     if _EXHIBIT.match(head):
         return "edgar" if data.count(b"<DOCUMENT>") > 1 else "exhibit"
-    if _HEADERS.match(head) and _MAIL_HEADER.search(head.partition("\n\n")[0]):
+    # Outlook keeps a signed message as an attachment with this one header.
+    if head.startswith("Content-Type: multipart/") or (
+        _HEADERS.match(head) and _MAIL_HEADER.search(head.partition("\n\n")[0])
+    ):
         return "eml"
     if head.startswith("<") and _HTML_START.search(head) and not re.search("<xbrl|<xs:|<link:", head[:600]):
         return "html"

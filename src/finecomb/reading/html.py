@@ -1,4 +1,7 @@
-"""HTML, as a browser would lay out its text. Nothing that it links to is fetched."""
+"""HTML, as a browser would lay out its text. Nothing that it links to is fetched.
+
+A general converter would not tell us of struck text, page breaks or doubtful list numbers.
+"""
 
 import re
 from typing import NamedTuple
@@ -8,7 +11,7 @@ from msgspec.structs import replace
 
 from finecomb.document import Page, Reading
 from finecomb.reading import limits
-from finecomb.reading.flow import Flow
+from finecomb.reading.flow import Flow, inches
 from finecomb.reading.numbering import BULLET, spell
 from finecomb.reading.plain import decode
 
@@ -26,6 +29,9 @@ _LIST_STYLES = {
 }  # fmt: skip
 _LIST_STYLE = re.compile(r"list-style(?:-type)?:([\w-]+)")
 _STYLED_LISTS = re.compile(r"counter-increment|\bol\b[^{}<]{0,200}\{[^{}]{0,500}list-style")
+_SHEET = re.compile(r"<style\b[^<>]*>((?:[^<]|<!--)*)", re.IGNORECASE)
+_CLASS = re.compile(r"\s*(?:<!--)?\s*\w*\.([\w-]+)\s*")
+_SIDE = re.compile(r"(?<![\w-])(width|height):([^;]*)")
 _DISPLAY = re.compile(r"(?<![\w-])display:([\w-]+)")
 _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
 _KEPT_BREAK, _PAGE_MARK = "\ufdd0", "\ufdd1"
@@ -41,7 +47,9 @@ def read_html(data: bytes) -> Reading:
 
 def html_reading(markup: str) -> Reading:
     # A browser shows what follows </html>, and a parser that calls back has no limit on unclosed tags.
-    walk = _Walk(sure_numbers=not _STYLED_LISTS.search(markup))
+    walk = _Walk(_struck_classes(markup), sure_numbers=not _STYLED_LISTS.search(markup))
+    if "<S>" in markup and not re.search("</[Ss]>", markup):
+        markup = markup.replace("<S>", "")  # EDGAR's mark for a table's first column, not a deletion.
     parser = etree.HTMLParser(target=walk, encoding="utf-8", huge_tree=True, no_network=True)  # type: ignore[arg-type]
     etree.fromstring(b"<html>" + _ENDS.sub("", markup).encode(errors="replace"), parser)
     # The closing tags are optional, but a whole file does not stop inside a sentence as well.
@@ -52,6 +60,7 @@ def html_reading(markup: str) -> Reading:
         and not markup.rstrip().endswith((">", "."))
     )
     problem = "The HTML file is cut short, so its end is missing. Ask for a new copy." if cut_short else None
+    walk.report_unread()
     reading = walk.flow.reading("html", problem=problem)
     text = reading.pages[0].text
     # An old filing is typed pages inside <pre>.
@@ -62,6 +71,14 @@ def html_reading(markup: str) -> Reading:
     return replace(reading, pages=tuple(map(Page, filter(None, pages))), wrapped=typed or reading.wrapped)
 
 
+def _struck_classes(markup: str) -> set[str]:
+    """Google Docs and comparing programs strike text by its class."""
+    sheets = _SHEET.findall(markup) if "line-through" in markup else []
+    rules = [rule.rpartition("{") for sheet in sheets for rule in sheet.split("}")]
+    selectors = [each for names, _, style in rules if "line-through" in style for each in names.split(",")]
+    return {match[1] for match in map(_CLASS.fullmatch, selectors) if match}
+
+
 class _Open(NamedTuple):
     """An element whose end has not come."""
 
@@ -69,6 +86,8 @@ class _Open(NamedTuple):
     hidden: bool = False
     keeps_breaks: bool = False
     ends_page: bool = False
+    folded: bool = False
+    """Hidden by a style, which a script may undo at a click."""
 
 
 def _display(tag: str, style: str) -> str:
@@ -85,7 +104,8 @@ def _display(tag: str, style: str) -> str:
 class _Walk:
     """Takes the parser's events."""
 
-    def __init__(self, *, sure_numbers: bool) -> None:
+    def __init__(self, struck_classes: set[str], *, sure_numbers: bool) -> None:
+        self.struck_classes = struck_classes
         self.flow = Flow()
         self.sure_numbers = sure_numbers
         """Where a style sheet numbers the lists, the numbers that the tags imply may be wrong."""
@@ -93,16 +113,19 @@ class _Walk:
         self.lists: list[tuple[str, int]] = []
         self.number = ""
         self.spaced = True
-        self.kept = 0
+        self.kept = self.shown = self.folded = self.unsized = 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         style = attributes.get("style", "").lower().replace(" ", "")
         struck = tag in _STRUCK or "line-through" in style
+        struck |= not self.struck_classes.isdisjoint(attributes.get("class", "").split())
         self.flow.redline |= struck or tag == "ins"
         outer, display = self.open[-1], _display(tag, style)
-        hidden = outer.hidden or struck or tag in _UNSEEN or "hidden" in attributes or "display:none" in style
+        unseen = struck or tag in _UNSEEN or (outer.hidden and not outer.folded)
+        folded = not unseen and (outer.folded or "hidden" in attributes or "display:none" in style)
+        hidden = unseen or folded
         ends_page = "break-after:always" in style or "break-after:page" in style
-        self.open.append(_Open(display, hidden, outer.keeps_breaks or tag == "pre", ends_page))
+        self.open.append(_Open(display, hidden, outer.keeps_breaks or tag == "pre", ends_page, folded))
         if hidden:
             return
         if "break-before:always" in style or "break-before:page" in style or tag == "page":
@@ -123,11 +146,20 @@ class _Walk:
         elif tag == "input" and attributes.get("type", "").lower() in ("checkbox", "radio"):
             self.data("☒" if "checked" in attributes else "☐")
         elif tag == "img":
-            sizes = [_whole(attributes.get(side, ""), 0) for side in ("width", "height")]
-            self.flow.picture(sizes[0] * sizes[1] / 96**2)
+            sides = attributes | dict(_SIDE.findall(style))
+            size = inches(sides.get("width", "")) * inches(sides.get("height", ""))
+            self.flow.picture(size)
+            self.unsized += not size
+
+    def report_unread(self) -> None:
+        if self.unsized and self.shown < 300 * self.unsized and self.shown:
+            for _ in range(self.unsized):  # A filing may be a title, and then pictures of its pages.
+                self.flow.unread("picture")
+        if self.folded > max(self.shown / 2, 1_000):
+            self.flow.unread("hidden part")
 
     def end(self, tag: str) -> None:
-        display, hidden, _, ends_page = self.open.pop() if len(self.open) > 1 else self.open[0]
+        display, hidden, _, ends_page, _ = self.open.pop() if len(self.open) > 1 else self.open[0]
         if hidden:
             return
         if not display.startswith("inline"):
@@ -150,6 +182,7 @@ class _Walk:
 
     def data(self, text: str) -> None:
         if self.open[-1].hidden:
+            self.folded += len(text.strip()) * self.open[-1].folded
             return
         if self.open[-1].keeps_breaks:
             self.kept += len(text)
@@ -159,6 +192,7 @@ class _Walk:
             text = text.lstrip(" ") if self.spaced else text
         if text:
             self.spaced = text.endswith(" ")
+            self.shown += len(text)
             self.flow.add(text)
 
     def close(self) -> None:

@@ -1,4 +1,7 @@
-"""Lines into reading order, and into a page's text."""
+"""Lines into reading order, and into a page's text.
+
+Layout libraries place every character, which takes many times as long as reading the PDF. This places lines.
+"""
 
 import re
 from bisect import bisect_left

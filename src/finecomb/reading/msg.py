@@ -1,4 +1,7 @@
-"""Outlook's MSG messages and their attachments, as [MS-OXMSG] lays them out."""
+"""Outlook's MSG messages and their attachments, as [MS-OXMSG] lays them out.
+
+extract-msg is under the GPL, and python-oxmsg loses attached messages.
+"""
 
 import io
 import struct
@@ -9,6 +12,7 @@ from functools import partial
 from typing import NamedTuple
 
 import olefile
+from compressed_rtf import decompress  # type: ignore[import-untyped]
 
 from finecomb.document import Reading
 from finecomb.reading import limits
@@ -24,13 +28,6 @@ _BODY, _RTF_BODY, _HTML_BODY = "1000", "1009", "1013"
 _CONTENT, _SHORT_NAME, _LONG_NAME, _DISPLAY_NAME, _CONTENT_ID = "3701", "3704", "3707", "3001", "3712"
 _SENT = struct.pack("<HH", 0x40, 0x39)
 _INNER_MESSAGE = "__substg1.0_3701000D"
-_RTF_DICTIONARY = (
-    rb"{\rtf1\ansi\mac\deff0\deftab720{\fonttbl;}{\f0\fnil \froman \fswiss \fmodern \fscript \fdecor "
-    rb"MS Sans SerifSymbolArialTimes New RomanCourier{\colortbl\red0\green0\blue0"
-    b"\r\n"
-    rb"\par \pard\plain\f0\fs20\b\i\u\tab\tx"
-)
-"""What [MS-OXRTFCP] has in the window before the first byte."""
 
 
 class _Folder(NamedTuple):
@@ -86,7 +83,7 @@ def _body(message: _Folder) -> Reading:
     if markup := message.binary(_HTML_BODY) or message.text(_HTML_BODY).encode():
         return read_html(markup)
     text, packed = message.text(_BODY), message.binary(_RTF_BODY)
-    return read_rtf(_unpack_rtf(packed)) if packed and not text.strip() else text_reading(text)
+    return read_rtf(decompress(packed)) if packed and not text.strip() else text_reading(text)
 
 
 def _attachments(message: _Folder) -> Iterator[Member]:
@@ -132,23 +129,3 @@ def _as_eml(message: _Folder) -> bytes:
     if copy.is_multipart():
         copy.set_boundary("=_attached_message_=")  # A random one would change the file's hash at each review.
     return copy.as_bytes()
-
-
-def _unpack_rtf(packed: bytes) -> bytes:
-    if packed[8:12] == b"MELA":
-        return packed[16:]
-    plain, at = bytearray(_RTF_DICTIONARY), 16
-    while at < len(packed):
-        flags, at = packed[at], at + 1
-        for bit in range(8):
-            if not flags >> bit & 1:
-                plain += packed[at : at + 1]
-                at += 1
-                continue
-            offset, length = divmod(int.from_bytes(packed[at : at + 2], "big"), 16)
-            distance, at = (len(plain) - offset) % 4_096, at + 2
-            if not distance:
-                return bytes(plain[len(_RTF_DICTIONARY) :])
-            for _ in range(length + 2):
-                plain.append(plain[-distance])
-    return bytes(plain[len(_RTF_DICTIONARY) :])

@@ -46,6 +46,8 @@ class Counters:
     def __init__(self) -> None:
         self._counts: dict[Hashable, dict[int, int]] = {}
         self._restarted: set[tuple[Hashable, int]] = set()
+        self.last: tuple[Hashable, ListUse, int] | None = None
+        """The key, the use and the depth of Word's latest number."""
 
     def advance(
         self, key: Hashable, levels: Mapping[int, Level], depth: int, *, to: int | None = None
@@ -77,11 +79,14 @@ class Counters:
         except LookupError:
             return ""
 
-    def advance_word(self, key: Hashable, use: "ListUse", depth: int) -> str:
+    def advance_word(self, key: Hashable, use: "ListUse", depth: int, *, to: int | None = None) -> str:
         """In Word, uses of one list share its counts, and a use's own start applies once."""
-        fresh = (key, depth) not in self._restarted
+        if to is None and (key, depth) not in self._restarted:
+            to = use.starts.get(depth)
         self._restarted.add((key, depth))
-        return self.advance(use.shared, use.levels, depth, to=use.starts.get(depth) if fresh else None)
+        if depth in use.levels and use.levels[depth].style != "bullet":
+            self.last = key, use, depth
+        return self.advance(use.shared, use.levels, depth, to=to)
 
 
 class ListUse(NamedTuple):
@@ -90,6 +95,7 @@ class ListUse(NamedTuple):
     shared: Hashable
     levels: dict[int, Level]
     starts: dict[int, int]
+    name: str = ""
 
 
 def binary_template(text: str) -> str:

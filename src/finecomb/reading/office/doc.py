@@ -1,4 +1,4 @@
-"""DOC, the binary format of Word 97 to 2003."""
+"""DOC, of Word 97 to 2003. The libraries that we measured keep deleted text or lose numbers."""
 
 import re
 from bisect import bisect_right
@@ -8,30 +8,28 @@ from itertools import accumulate
 from finecomb.document import Reading
 from finecomb.reading.flow import Flow
 from finecomb.reading.numbering import Counters
-from finecomb.reading.office.doc_tables import STYLE, Properties, Table, WordFile, number
+from finecomb.reading.office.doc_tables import STYLE, Properties, Table, WordFile, number, strings
+from finecomb.reading.office.fields import MENU, TICK_BOX, Fields, form_value
+from finecomb.reading.office.symbols import in_font, symbol
 
 _DELETED, _INSERTED, _HIDDEN, _STRUCK, _DOUBLY_STRUCK = 0x0800, 0x0801, 0x083C, 0x0837, 0x2A53
 _PICTURE, _FORM_DATA, _EMBEDDED = 0x6A03, 0x0806, 0x080A
-_DEPTH, _LIST, _ROW_END, _INNER_CELL_END, _INNER_ROW_END, _IN_TABLE = (
-    0x260A,
-    0x460B,
-    0x2417,
-    0x244B,
-    0x244C,
-    0x2416,
-)
-_CHARACTER_STYLE = 0x4A30
+_DEPTH, _LIST, _CHARACTER_STYLE, _SYMBOL, _FONT = 0x260A, 0x460B, 0x4A30, 0x6A09, 0x4A4F
+_ROW_END, _INNER_CELL_END, _INNER_ROW_END, _IN_TABLE = 0x2417, 0x244B, 0x244C, 0x2416
 _FIELD_START, _FIELD_RESULT, _FIELD_END = "\x13\x14\x15"
 _PIECES = re.compile("[\r\x07\x0c\x01\x13-\x15]|[^\r\x07\x0c\x01\x13-\x15]+")
 _MARGINS = ("Header", "Header", "Footer", "Footer", "Header", "Footer")
 _SEPARATORS = 6
 """The lines over footnotes come first among the headers."""
 
+_Piece = tuple[str, int, int, Properties]
+"""A mark or a stretch of text, its end in the story, its place in the file and its format."""
+
 
 def read_doc(data: bytes) -> Reading:
     file, flow = WordFile(data), Flow()
     walk = _Walk(file)
-    _, footnotes, margins, _, _, endnotes, boxes, _, _ = accumulate(file.story_lengths, initial=0)
+    _, footnotes, margins, _, _, endnotes, boxes, margin_boxes, _ = accumulate(file.story_lengths, initial=0)
     for label, marks, texts, story in (
         ("Footnote", Table.FOOTNOTE_MARKS, Table.FOOTNOTES, footnotes),
         ("Endnote", Table.ENDNOTE_MARKS, Table.ENDNOTES, endnotes),
@@ -51,6 +49,8 @@ def read_doc(data: bytes) -> Reading:
             walk.story(margins + start, margins + min(end, file.story_lengths[2]), Flow(flow)),
             _MARGINS[index % 6],
         )
+    for start, end, _ in file.ranges(Table.MARGIN_BOXES, 22)[:-1]:
+        flow.margin(walk.story(margin_boxes + start, margin_boxes + end, Flow(flow)), "Header")
     return flow.reading("doc")
 
 
@@ -58,12 +58,35 @@ def _is_on(properties: Properties, *codes: int) -> bool:
     return any(properties.get(code, 0) & 1 for code in codes)
 
 
+def _unended_fields(pieces: list[_Piece]) -> set[int]:
+    """The start of one would hide all the text after it."""
+    starts = []
+    for text, reached, _, _ in pieces:
+        if text == _FIELD_START:
+            starts.append(reached)
+        elif text == _FIELD_END:
+            del starts[-1:]
+    return set(starts)
+
+
+def _form_value(data: bytes) -> str:
+    """From an "FFData"."""
+    kind, chosen = data[4] & 3, data[4] >> 2 & 0x1F
+    if kind not in (TICK_BOX, MENU):
+        return ""
+    at = 14 + 2 * number(data, 10, 2)
+    default, at = number(data, at, 2), at + 2
+    for _ in range(5):  # A format, two lines of help and two macros.
+        at += 4 + 2 * int.from_bytes(data[at : at + 2], "little")
+    return form_value(kind, chosen, default, strings(data[at:]))
+
+
 class _Walk:
     def __init__(self, file: WordFile) -> None:
         self.file, self.styles, self.uses = file, file.styles(), file.list_uses()
         self.runs = [(text, place, width, self.styled(own, place)) for text, place, width, own in file.runs()]
         self.starts = list(accumulate((len(run[0]) for run in self.runs), initial=0))
-        self.counters = Counters()
+        self.counters, self.fonts = Counters(), file.fonts()
         self.asides: list[tuple[int, int, int, str]] = []
         """Each note's or box's mark, start, end and label, the last first."""
 
@@ -80,9 +103,9 @@ class _Walk:
         return own | switches
 
     def story(self, start: int, end: int, flow: Flow) -> Flow:
-        fields: list[bool] = []
-        cut = False
-        for text, reached, place, properties in self.pieces(start, end):
+        pieces = list(self.pieces(start, end))
+        fields, cut, unended = Fields(self.counters, self.uses), False, _unended_fields(pieces)
+        for text, reached, place, properties in pieces:
             deleted = _is_on(properties, _DELETED)
             struck = _is_on(properties, _STRUCK, _DOUBLY_STRUCK) and bool(text.strip("\r\x07\x0c"))
             flow.root.redline |= deleted or struck or _is_on(properties, _INSERTED)
@@ -90,27 +113,35 @@ class _Walk:
                 _, first, last, label = self.asides.pop()
                 if not deleted:
                     flow.aside(self.story(first, last, Flow(flow)), label)
+            shown = not (deleted or struck or _is_on(properties, _HIDDEN))
             if text == _FIELD_START:
-                fields.append(True)
-            elif text in (_FIELD_RESULT, _FIELD_END):
-                fields[-1:] = [False] if text == _FIELD_RESULT else []
-                if _is_on(properties, _EMBEDDED):
+                if reached not in unended:
+                    fields.begin()
+            elif text == _FIELD_RESULT:
+                fields.separate()
+                if shown and _is_on(properties, _EMBEDDED):
                     flow.unread("embedded file")
+            elif text == _FIELD_END:
+                fields.end(flow, shown=shown)
             elif text == "\x07" or (text in "\r\x0c" and not deleted):
                 # LibreOffice leaves the mark of a deleted paragraph standing.
                 if text == "\x07" or flow.in_paragraph or not cut:
-                    self.end_paragraph(text, self.file.paragraph_at(place), properties, flow)
-            elif text == "\x01" and not deleted:
+                    self.end_paragraph(text, place, properties, flow)
+            elif text == "\x01" and shown:
                 self.object(properties, flow)
-            elif not (deleted or struck or any(fields) or _is_on(properties, _HIDDEN)):
-                flow.add(
-                    text.replace("\x1e", "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-                )
+            elif shown:
+                fields.add(self.printed(text, properties), flow)
             cut = deleted and text != "\r"
         return flow
 
-    def pieces(self, start: int, end: int) -> Iterator[tuple[str, int, int, Properties]]:
-        """Each mark or stretch of text, its end in the story, its place in the file and its format."""
+    def printed(self, text: str, properties: Properties) -> str:
+        if _SYMBOL in properties:  # The text has only a bracket in a symbol's place.
+            code, font = divmod(properties[_SYMBOL], 0x10000)
+            return text.replace("(", symbol(self.fonts.get(font, ""), code))
+        text = in_font(self.fonts.get(properties.get(_FONT, -1), ""), text)
+        return text.replace("\x1e", "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+    def pieces(self, start: int, end: int) -> Iterator[_Piece]:
         for index in range(max(bisect_right(self.starts, start) - 1, 0), len(self.runs)):
             (text, place, width, properties), first = self.runs[index], self.starts[index]
             if first >= end:
@@ -126,7 +157,8 @@ class _Walk:
                     properties,
                 )
 
-    def end_paragraph(self, mark: str, own: Properties, of_mark: Properties, flow: Flow) -> None:
+    def end_paragraph(self, mark: str, place: int, of_mark: Properties, flow: Flow) -> None:
+        own = self.file.paragraph_at(place) | of_mark  # A fast save leaves its changes with the mark.
         properties = self.styles.get(own.get(STYLE, 0), {}) | own
         if _is_on(own, _ROW_END, _INNER_ROW_END):
             flow.end_row()
@@ -144,13 +176,11 @@ class _Walk:
     def object(self, properties: Properties, flow: Flow) -> None:
         """A picture in the line, or a form field's settings."""
         at = properties.get(_PICTURE, len(self.file.data))
-        data = self.file.data[at : at + 400]
+        data = self.file.data[at : at + 8_000]
         if len(data) < 80:
             return
         if not _is_on(properties, _FORM_DATA):
             width, height = (number(data, at, 2) * number(data, at + 4, 2) / 1_440_000 for at in (28, 30))
             flow.picture(width * height)
-        elif number(data, 68) == 0xFFFFFFFF and data[72] & 3 == 1:
-            state = data[72] >> 2 & 0x1F
-            default = data[82 + 2 * number(data, 78, 2) :][:1] == b"\1"
-            flow.add("☒" if state == 1 or (state == 25 and default) else "☐")
+        elif number(data, 68) == 0xFFFFFFFF:
+            flow.add(_form_value(data[68:]))

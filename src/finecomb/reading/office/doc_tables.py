@@ -21,7 +21,12 @@ _PARAGRAPH_STYLE, _CHARACTER_STYLE = 1, 2
 _HUGE_PARAGRAPH = 0x6646
 _TABLE_DEFINITION = 0xD608
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
-_SHORT_CHANGES = {0x41: 0x0800, 0x42: 0x0801}
+_SHORT_CHANGES = {
+    0x0C: 0x260A, 0x18: 0x2416, 0x19: 0x2417, 0x41: 0x0800, 0x42: 0x0801, 0x57: 0x0837, 0x5C: 0x083C,
+    0x73: 0x2A53,
+}  # fmt: skip
+"""The property codes that a fast save abbreviates: of lists, tables, revisions, striking and hiding."""
+_FONT_NAME = 40
 
 
 class Table(IntEnum):
@@ -33,19 +38,31 @@ class Table(IntEnum):
     MARGINS = 11
     CHARACTER_PAGES = 12
     PARAGRAPH_PAGES = 13
+    FONTS = 15
     PIECES = 33
     SHAPES = 40
     ENDNOTE_MARKS = 46
     ENDNOTES = 47
     TEXT_BOXES = 56
+    MARGIN_BOXES = 58
     LISTS = 73
     LIST_USES = 74
+    LIST_NAMES = 91
 
 
 def number(data: bytes, at: int, size: int = 4) -> int:
     if at + size > len(data):
         raise ValueError("a table runs past its end")
     return int.from_bytes(data[at : at + size], "little")
+
+
+def strings(data: bytes) -> list[str]:
+    """An "STTB": a mark, a count, two unused bytes, then each string after its length."""
+    found, at = [], 6
+    for _ in range(number(data, 2, 2) if data.startswith(b"\xff\xff") else 0):
+        start, at = at + 2, at + 2 + 2 * int.from_bytes(data[at : at + 2], "little")
+        found.append(data[start:at].decode("utf-16-le", errors="replace"))
+    return found
 
 
 class WordFile:
@@ -133,13 +150,22 @@ class WordFile:
             styles[index] = properties
         return styles
 
+    def fonts(self) -> dict[int, str]:
+        table, names, at = self.table(Table.FONTS), dict[int, str](), 4
+        while at < len(table):
+            name = table[at + _FONT_NAME : at + 1 + table[at]].decode("utf-16-le", errors="replace")
+            names[len(names)] = name.partition("\0")[0]
+            at += 1 + table[at]
+        return names
+
     def list_uses(self) -> dict[int, ListUse]:
         lists, table = self._lists(), self.table(Table.LIST_USES, open_ended=True)
         count = number(table, 0) if table else 0
+        names = dict(zip(lists, strings(self.table(Table.LIST_NAMES)), strict=False))
         uses, at = {}, 4 + 16 * count
         for index in range(count):
             key = number(table, 4 + 16 * index)
-            use = uses[index + 1] = ListUse(key, dict(lists.get(key, {})), {})
+            use = uses[index + 1] = ListUse(key, dict(lists.get(key, {})), {}, names.get(key, ""))
             at += 4
             for _ in range(table[4 + 16 * index + 12]):
                 start, flags = number(table, at), table[at + 4]
@@ -150,7 +176,8 @@ class WordFile:
                 if flags & 0x10 and depth in use.levels:
                     use.starts[depth] = start
                     use.levels[depth] = use.levels[depth]._replace(start=start)
-        return uses
+        # A paragraph that keeps its own indent names its use by the negative number.
+        return uses | {0x10000 - index: use for index, use in uses.items()}
 
     def _lists(self) -> dict[int, dict[int, Level]]:
         table = self.table(Table.LISTS, open_ended=True)

@@ -1,53 +1,38 @@
-"""DOCX."""
+"""DOCX. python-docx loses tracked insertions, and no library that we measured gets every number right."""
 
+import math
 import posixpath
+import re
 from collections import Counter
 
 from finecomb.document import Reading
-from finecomb.reading.flow import Flow
+from finecomb.reading.flow import Flow, inches
 from finecomb.reading.office.docx_lists import Lists, Styles, attribute, is_on, value
+from finecomb.reading.office.fields import Fields
 from finecomb.reading.office.package import Element, Package, local_name
+from finecomb.reading.office.symbols import in_font, symbol
+from finecomb.reading.readers import read
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_SYMBOLS = {
-    "F0FE": "☒",
-    "F0FD": "☒",
-    "F078": "☒",
-    "F0A8": "☐",
-    "F06F": "☐",
-    "F071": "☐",
-    "F02D": "-",
-    "F0B4": "×",
-}
-_SETTINGS = {
-    "pPr",
-    "rPr",
-    "sectPr",
-    "tblPr",
-    "tblGrid",
-    "trPr",
-    "tcPr",
-    "sdtPr",
-    "sdtEndPr",
-    "instrText",
-    "rt",
-}
+_SETTINGS = {"pPr", "rPr", "sectPr", "tblPr", "tblGrid", "trPr", "tcPr", "sdtPr", "sdtEndPr", "rt"}
+_UNREAD = {"OLEObject": "embedded file", "subDoc": "embedded file", "relIds": "diagram"}
+_SIDE = re.compile(r"(?<![\w-])(?:width|height):([^;]*)")
 _EMUS_AN_INCH = 914_400
 
 
 def read_docx(data: bytes) -> Reading:
     package = Package(data)
-    main = next(iter(_related(package, "").get("officeDocument", [])), "word/document.xml")
+    main = next(iter(_related(package, "").get("officeDocument", {}).values()), "word/document.xml")
     related = _related(package, main)
     parts = {
         kind: [
             root
-            for name in related.get(kind, [f"word/{kind}.xml"])
+            for name in related.get(kind, {"": f"word/{kind}.xml"}).values()
             if (root := package.part(name)) is not None
         ]
         for kind in ("styles", "numbering", "footnotes", "endnotes", "header", "footer")
     }
-    walk, flow = _Walk(parts), Flow()
+    walk, flow = _Walk(parts, package, related.get("aFChunk", {})), Flow()
     walk.children(package.required(main), flow)
     for kind in ("header", "footer"):
         for root in parts[kind]:
@@ -55,33 +40,42 @@ def read_docx(data: bytes) -> Reading:
     return flow.reading("docx")
 
 
-def _related(package: Package, part: str) -> dict[str, list[str]]:
-    """The names of the parts that one points to, by their kind."""
+def _related(package: Package, part: str) -> dict[str, dict[str, str]]:
+    """The names of the parts that one points to, by their kind and their id."""
     folder, name = posixpath.split(part)
     root = package.part(posixpath.join(folder, "_rels", f"{name}.rels"))
-    related: dict[str, list[str]] = {}
+    related: dict[str, dict[str, str]] = {}
     for link in () if root is None else root:
         target = posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
-        related.setdefault(link.get("Type", "").rpartition("/")[2], []).append(target)
+        related.setdefault(link.get("Type", "").rpartition("/")[2], {})[link.get("Id", "")] = target
     return related
 
 
+def _is_filler(paragraph: Element) -> bool:
+    """Word does not count an empty paragraph that holds a section break, or fills a merged cell."""
+    merge = paragraph.find("../{*}tcPr/{*}vMerge")
+    return paragraph.find("{*}pPr/{*}sectPr") is not None or (
+        merge is not None and attribute(merge) != "restart"
+    )
+
+
 class _Walk:
-    def __init__(self, parts: dict[str, list[Element]]) -> None:
+    def __init__(self, parts: dict[str, list[Element]], package: Package, chunks: dict[str, str]) -> None:
+        self.package, self.chunks, self.font = package, chunks, ""
         self.styles = Styles(next(iter(parts["styles"]), None))
         self.lists = Lists(next(iter(parts["numbering"]), None), self.styles)
         roots = parts["footnotes"] + parts["endnotes"]
         self.notes = {(local_name(note), attribute(note, "id")): note for root in roots for note in root}
         self.counts: Counter[str] = Counter()
-        self.fields: list[bool] = []
-        """For each open field, whether its code is still being given, and not yet its result."""
+        self.fields = Fields(self.lists.counters, self.lists.uses)
 
     def children(self, element: Element, flow: Flow) -> None:
         for child in element:
             self.visit(child, flow)
 
     def apart(self, element: Element, flow: Flow) -> Flow:
-        inner, fields, self.fields = Flow(flow), self.fields, []
+        inner, fields = Flow(flow), self.fields
+        self.fields = Fields(self.lists.counters, self.lists.uses)
         self.children(element, inner)
         self.fields = fields
         return inner
@@ -89,15 +83,23 @@ class _Walk:
     def visit(self, element: Element, flow: Flow) -> None:
         match name := local_name(element):
             case "r":
-                if not self.is_left_out(element.find("{*}rPr"), flow):
+                properties = next(element.iterchildren("{*}rPr"), None)
+                fonts = None if properties is None else next(properties.iterchildren("{*}rFonts"), None)
+                self.font = attribute(fonts, "ascii") or ""
+                if self.is_left_out(properties, flow):
+                    self.pass_over(element, flow)
+                else:
                     self.children(element, flow)
-            case "t" if not any(self.fields):
-                flow.add(element.text or "")
+            case "t":
+                self.fields.add(in_font(self.font, element.text or ""), flow)
+            case "instrText":
+                self.fields.code(element.text or "")
             case "p":
                 self.children(element, flow)
-                self.end_paragraph(element.find("{*}pPr"), flow)
+                self.end_paragraph(element, flow)
             case "del" | "moveFrom":
                 flow.root.redline = True
+                self.pass_over(element, flow)
             case "ins" | "moveTo":
                 flow.root.redline = True
                 self.children(element, flow)
@@ -108,6 +110,13 @@ class _Walk:
                 flow.end_cell()
             case "fldChar":
                 self.field(element, flow)
+                self.form_value(element, flow)
+            case "fldSimple":
+                self.fields.begin()
+                self.fields.code(attribute(element, "instr") or "")
+                self.fields.separate()
+                self.children(element, flow)
+                self.fields.end(flow)
             case "txbxContent":
                 flow.aside(self.apart(element, flow))
             case "footnoteReference" | "endnoteReference":
@@ -118,10 +127,19 @@ class _Walk:
                     self.children(choice, flow)
             case "inline" | "anchor":
                 self.drawing(element, flow)
-            case "altChunk" | "OLEObject" | "subDoc":
-                flow.unread("embedded file")
+            case "shape" if element.find("{*}imagedata") is not None and "Watermark" not in element.get(
+                "id", ""
+            ):
+                flow.picture(math.prod(map(inches, _SIDE.findall(element.get("style", "")))))
+                self.children(element, flow)
+            case "altChunk":
+                self.chunk(element, flow)
             case "sym":
-                flow.add(_SYMBOLS.get((attribute(element, "char") or "").upper(), " "))
+                flow.add(
+                    symbol(attribute(element, "font") or "", int(attribute(element, "char") or "20", 16))
+                )
+            case _ if name in _UNREAD:
+                flow.unread(_UNREAD[name])
             case _ if name in _CHARACTERS:
                 flow.add(_CHARACTERS[name])
             case _ if name not in _SETTINGS:
@@ -142,14 +160,21 @@ class _Walk:
             flow.root.redline |= any((text.text or "").strip() for text in properties.itersiblings("{*}t"))
         return any(marks.values())
 
-    def end_paragraph(self, properties: Element | None, flow: Flow) -> None:
+    def pass_over(self, element: Element, flow: Flow) -> None:
+        """A field may begin in text that is shown and end in text that is not."""
+        for mark in element.iter("{*}fldChar"):
+            self.field(mark, flow, shown=False)
+
+    def end_paragraph(self, paragraph: Element, flow: Flow) -> None:
+        self.fields.abandon()  # A code is not in `t` elements, so nothing of a longer field shows by this.
+        properties = paragraph.find("{*}pPr")
         marks = (
             {} if properties is None else {local_name(mark): mark for mark in properties.iterfind("{*}rPr/*")}
         )
         if "del" in marks or "moveFrom" in marks:
             flow.root.redline = True  # What is left of it runs on into the next paragraph.
             return
-        number = self.lists.number(properties)
+        number = "" if not flow.in_paragraph and _is_filler(paragraph) else self.lists.number(properties)
         flow.end_paragraph("" if is_on(marks.get("vanish")) and not flow.in_paragraph else number)
 
     def row(self, row: Element, flow: Flow) -> None:
@@ -160,12 +185,16 @@ class _Walk:
         self.children(row, flow)
         flow.end_row()
 
-    def field(self, mark: Element, flow: Flow) -> None:
-        kind = attribute(mark, "fldCharType")
-        if kind == "begin":
-            self.fields.append(True)
-        elif self.fields:
-            self.fields[-1:] = [False] if kind == "separate" else []
+    def field(self, mark: Element, flow: Flow, *, shown: bool = True) -> None:
+        match attribute(mark, "fldCharType"):
+            case "begin":
+                self.fields.begin()
+            case "separate":
+                self.fields.separate()
+            case _:
+                self.fields.end(flow, shown=shown)
+
+    def form_value(self, mark: Element, flow: Flow) -> None:
         if (box := mark.find("{*}ffData/{*}checkBox")) is not None:
             state = box.find("{*}checked")
             flow.add("☒" if is_on(box.find("{*}default") if state is None else state) else "☐")
@@ -179,8 +208,15 @@ class _Walk:
             label = f"{kind.title()} {self.counts[kind]}"
             flow.aside(self.apart(note, flow), label)
 
+    def chunk(self, element: Element, flow: Flow) -> None:
+        """Contract generators paste in whole files of HTML, RTF or DOCX, which Word merges when it opens."""
+        name = self.chunks.pop(next(iter(element.values()), ""), "")
+        flow.include(read(self.package.content(name), ocr=False))
+
     def drawing(self, element: Element, flow: Flow) -> None:
         extent = element.find("{*}extent")
-        if extent is not None and element.get("behindDoc") != "1" and element.find(".//{*}pic") is not None:
+        # Behind the text of a header it is a letterhead; in the body it may be a signed page.
+        letterhead = element.get("behindDoc") == "1" and flow is not flow.root
+        if extent is not None and not letterhead and element.find(".//{*}pic") is not None:
             flow.picture(float(extent.get("cx", 0)) * float(extent.get("cy", 0)) / _EMUS_AN_INCH**2)
         self.children(element, flow)

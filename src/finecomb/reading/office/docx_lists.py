@@ -34,8 +34,8 @@ class Styles:
 
 class Lists:
     def __init__(self, root: Element | None, styles: Styles) -> None:
-        self._styles, self._counters = styles, Counters()
-        self._uses: dict[str | None, ListUse] = {}
+        self._styles, self.counters = styles, Counters()
+        self.uses: dict[str | None, ListUse] = {}
         self._depths: dict[tuple[str | None, str | None], str] = {}
         lists = {attribute(each, "abstractNumId"): each for each in _children(root, "abstractNum")}
         by_style = {value(each, "styleLink"): key for key, each in lists.items()}
@@ -52,11 +52,11 @@ class Lists:
         lineage = list(self._styles.lineage(value(properties, "pStyle")))
         for _, style in lineage:
             use = use or value(style, "pPr/numPr/numId")
-        if use == "0" or use not in self._uses:
+        if use == "0" or use not in self.uses:
             return ""
         for name, style in lineage:
             depth = depth or value(style, "pPr/numPr/ilvl") or self._depths.get((use, name))
-        return self._counters.advance_word(use, self._uses[use], int(depth or 0))
+        return self.counters.advance_word(use, self.uses[use], int(depth or 0))
 
     def _add(self, name: str | None, key: str | None, shared: Element | None, use: Element) -> None:
         levels, starts = {}, {}
@@ -69,7 +69,7 @@ class Lists:
             if (start := value(change, "startOverride")) and depth in levels:
                 starts[depth] = int(start)
                 levels[depth] = levels[depth]._replace(start=int(start))
-        self._uses[name] = ListUse(key, levels, starts)
+        self.uses[name] = ListUse(key, levels, starts, value(shared, "name") or "")
 
 
 def _level(level: Element) -> Level:

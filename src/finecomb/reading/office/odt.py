@@ -1,11 +1,11 @@
-"""OpenDocument text."""
+"""OpenDocument text. Its lists store no numbers, and the libraries that we measured miscount them."""
 
 import re
 from collections.abc import Hashable
 from typing import NamedTuple
 
 from finecomb.document import Reading
-from finecomb.reading.flow import Flow
+from finecomb.reading.flow import Flow, inches
 from finecomb.reading.limits import Refusal
 from finecomb.reading.numbering import Counters, Level
 from finecomb.reading.office.package import Element, Package, local_name
@@ -23,7 +23,6 @@ _STYLES |= {"One, Two, Three, ...": "cardinalText", "First, Second, Third, ...":
 _LEFT_OUT = {"annotation", "number", "note-citation", "forms", "title", "desc", "binary-data", "ruby-text"}
 _LEFT_OUT |= {"table-of-content-source", "alphabetical-index-source", "script"}
 _SHAPES = {"text-box", "custom-shape", "rect", "ellipse"}
-_INCHES = {"in": 1, "cm": 1 / 2.54, "mm": 1 / 25.4, "pt": 1 / 72}
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 _OUTLINE = "Outline"
 
@@ -77,10 +76,6 @@ def _levels(style: Element) -> dict[int, Level]:
             template, kind, int(given.get("start-value", 1)), given.get("is-legal") == "true"
         )
     return levels
-
-
-def _inches(length: str) -> float:
-    return float(length[:-2]) * _INCHES[length[-2:]] if length[-2:] in _INCHES else 0
 
 
 class _Walk:
@@ -149,8 +144,12 @@ class _Walk:
                 self.open_deletions.add(given.get("change-id"))
             case "change-end":
                 self.open_deletions.discard(given.get("change-id"))
+            case "frame" if (
+                element.find("{*}object") is not None or element.find("{*}object-ole") is not None
+            ):
+                flow.unread("embedded file")
             case "frame" if element.find("{*}image") is not None:
-                flow.picture(_inches(given.get("width", "")) * _inches(given.get("height", "")))
+                flow.picture(inches(given.get("width", "")) * inches(given.get("height", "")))
             case _ if name in _SHAPES:
                 flow.aside(self.apart(element, flow))
             case _ if name not in _LEFT_OUT:

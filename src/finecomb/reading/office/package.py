@@ -17,15 +17,21 @@ class Package:
             entry.filename.replace("\\", "/").lower(): entry for entry in self._archive.infolist()
         }
 
-    def part(self, name: str) -> Element | None:
+    def content(self, name: str) -> bytes:
+        """Empty if there is no such part."""
         entry = self._entries.get(name.lower())
         if entry is None:
-            return None
+            return b""
         limits.check(entry.file_size, limits.MAX_MARKUP, "bytes of markup")
+        return extract(self._archive, entry)
+
+    def part(self, name: str) -> Element | None:
+        if not (content := self.content(name)):
+            return None
         parser = etree.XMLParser(
             resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True, remove_pis=True
         )
-        return etree.fromstring(extract(self._archive, entry), parser)
+        return etree.fromstring(content, parser)
 
     def required(self, name: str) -> Element:
         if (root := self.part(name)) is None:

@@ -1,4 +1,4 @@
-"""RTF."""
+"""RTF. The libraries that we measured keep deleted text or lose numbers."""
 
 import codecs
 import re
@@ -11,17 +11,19 @@ from finecomb.document import Reading
 from finecomb.reading import limits
 from finecomb.reading.flow import Flow
 from finecomb.reading.numbering import BULLET
+from finecomb.reading.office.fields import UNSET, Fields, form_value
 from finecomb.reading.office.rtf_lists import Lists
 from finecomb.reading.office.rtf_tokens import tokens, unescape
+from finecomb.reading.office.symbols import in_font
 
 _CHARACTERS = {
-    "tab": "\t", "line": "\n", "page": "\n", "emdash": "—", "endash": "–", "emspace": " ", "enspace": " ",
-    "qmspace": " ", "bullet": BULLET, "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”",
-    "\\~": "\xa0", "\\_": "-", "\\\\": "\\", "\\{": "{", "\\}": "}",
+    "tab": "\t", "line": "\n", "page": "\n", "column": "\n", "emdash": "—", "endash": "–", "emspace": " ",
+    "enspace": " ", "qmspace": " ", "bullet": BULLET, "lquote": "‘", "rquote": "’", "ldblquote": "“",
+    "rdblquote": "”", "\\~": "\xa0", "\\_": "-", "\\\\": "\\", "\\{": "{", "\\}": "}",
 }  # fmt: skip
 _MODES = {
-    **dict.fromkeys(["colortbl", "stylesheet", "info", "fldinst", "objdata", "annotation"], "skip"),
-    **dict.fromkeys(["listname", "levelnumbers", "pn", "sp"], "skip"),
+    **dict.fromkeys(["colortbl", "stylesheet", "info", "objdata", "annotation"], "skip"),
+    **dict.fromkeys(["levelnumbers", "pn", "sn"], "skip"),
     **dict.fromkeys(["shprslt", "nonshppict", "nonesttables", "xe", "tc"], "skip"),
     **dict.fromkeys(["listtable", "listoverridetable"], "lists"),
     **dict.fromkeys(["listtext", "pntext"], "number"),
@@ -29,9 +31,12 @@ _MODES = {
     **dict.fromkeys(["footer", "footerl", "footerr", "footerf"], "Footer"),
     **dict.fromkeys(["shptxt", "dptxbxtext"], "box"),
     "fonttbl": "fonts", "leveltext": "template", "footnote": "Footnote", "pict": "picture",
+    "field": "field", "fldinst": "code", "formfield": "form", "ffl": "choice", "listname": "name",
+    "sv": "shape",
 }  # fmt: skip
-_OPEN = {"shpinst", "do", "shppict", "nesttableprops", "ud"}
+_OPEN = {"shpinst", "do", "shppict", "nesttableprops"}
 """Optional groups that hold text. Any other that is marked optional is skipped, as the format asks."""
+_TEXTLESS = ("picture", "lists", "form", "shape")
 _CODE_PAGES = {77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 177: 1255, 178: 1256}
 _CODE_PAGES |= {0: 1252, 186: 1257, 204: 1251, 222: 874, 238: 1250}
 _SYMBOL_BULLET = re.compile("[·§Øüo\uf000-\uf8ff]")
@@ -54,13 +59,13 @@ class _Group:
 
 def read_rtf(data: bytes) -> Reading:
     walk = _Walk(data)
-    for word, number, text in tokens(data):
+    # A brace too many, or two files joined, leaves text after the group that should hold it all.
+    for word, number, text in tokens(
+        data[: data.rfind(b"}") + 1] if data.count(b"{") <= data.count(b"}") else data
+    ):
         walk.token(word, number, text)
-        if not walk.outer:
-            return walk.flow.reading("rtf")
-    return walk.flow.reading(
-        "rtf", problem="The RTF file is cut short, so its end is missing. Ask for a new copy."
-    )
+    cut_short = "The RTF file is cut short, so its end is missing. Ask for a new copy."
+    return walk.flow.reading("rtf", problem=cut_short if walk.outer else None)
 
 
 class _Walk:
@@ -68,9 +73,13 @@ class _Walk:
         self.flow, self.lists = Flow(), Lists()
         self.group = _Group(self.flow)
         self.outer: list[_Group] = []
-        self.code_page, self.fonts = 1252, dict[int, int]()
+        self.code_page, self.default_font, self.fonts = 1252, 0, dict[int, int]()
+        self.font_names: dict[int, str] = {}
         self.notes: Counter[str] = Counter()
-        self.size: dict[str, int] = {}
+        self.fields = Fields(self.lists.counters, self.lists.uses)
+        self.settings: dict[str, int] = {}
+        """Of the picture or the form field that is being given."""
+        self.choices: list[str] = []
         self.optional, self.to_skip, self.surrogate = False, 0, ""
         self.printed: dict[Flow, str] = {}
         self.cut = False
@@ -86,10 +95,11 @@ class _Walk:
             self.group, self.to_skip = copy(self.group), 0
             self.group.opened = False
         elif word == "}":
-            closed, self.group, self.to_skip = self.group, self.outer.pop(), 0
+            closed, self.to_skip = self.group, 0
+            self.group = self.outer.pop() if self.outer else closed
             if closed.opened:
                 self.close(closed)
-        elif self.group.mode == "skip" or (text and self.group.mode in ("picture", "fonts", "lists")):
+        elif self.group.mode == "skip" or (text and self.group.mode in _TEXTLESS):
             pass
         elif text:
             raw = unescape(text)
@@ -97,17 +107,35 @@ class _Walk:
             self.add(raw.decode(self.encoding(), errors="replace"))
         elif word in _MODES or (optional and word not in _OPEN):
             self.open(_MODES.get(word, "skip"))
+        elif self.to_skip and word in _CHARACTERS:
+            self.to_skip -= 1
         else:
+            self.to_skip = 0
             self.word(word, number)
 
     def open(self, mode: str) -> None:
         group = self.group
-        group.mode, group.opened, group.gathered, self.size = mode, True, [], {}
+        group.mode, group.opened, group.gathered = mode, True, []
+        if mode in ("picture", "form"):
+            self.settings, self.choices = {}, []
+        elif mode == "field":
+            self.fields.begin()
         if mode in ("Header", "Footer", "Footnote", "box"):
             group.flow, group.use = Flow(self.flow), 0
 
     def close(self, group: _Group) -> None:
         match group.mode:
+            case "code":
+                self.fields.separate()
+            case "field":
+                self.fields.end(group.flow, shown=group.marks <= {"revised"})
+            case "choice":
+                self.choices.append("".join(group.gathered))
+            case "form" if group.marks <= {"revised"}:
+                chosen, default = self.settings.get("ffres", UNSET), self.settings.get("ffdefres", 0)
+                group.flow.add(form_value(self.settings.get("fftype", 0), chosen, default, self.choices))
+            case "name":
+                self.lists.name = "".join(group.gathered).strip("; ")
             case "template":
                 self.lists.template("".join(group.gathered))
             case "number":
@@ -120,31 +148,37 @@ class _Walk:
                 label = "" if group.mode == "box" else f"{group.mode} {self.notes[group.mode]}"
                 self.group.flow.aside(group.flow, label)
             case "picture":
-                scale = self.size.get("picscalex", 100) * self.size.get("picscaley", 100) / 100**2
-                self.flow.picture(
-                    self.size.get("picwgoal", 0) * self.size.get("pichgoal", 0) * scale / 1_440**2
+                width, height = (
+                    self.settings.get(goal, 0) * self.settings.get(scale, 100) / 144_000
+                    for goal, scale in (("picwgoal", "picscalex"), ("pichgoal", "picscaley"))
                 )
+                if group.flow is self.flow:  # In a header it is a letterhead.
+                    self.flow.picture(width * height)
 
     def word(self, word: str, number: int | None) -> None:
         group, value = self.group, 1 if number is None else number
         match word:
             case _ if group.mode == "lists":
                 self.lists.word(word, value)
-            case _ if group.mode == "picture":
-                self.size[word] = value
+            case _ if group.mode in ("picture", "form", "shape"):
+                self.settings[word] = value
             case _ if word in _CHARACTERS:
                 self.add(_CHARACTERS[word])
             case "u":
                 self.unicode(chr(value % 65_536))
+            case "fldrslt":
+                self.fields.separate()
             case "uc":
                 group.fallback = max(value, 0)
             case "f":
                 group.font = value
             case "fcharset" if value in _CODE_PAGES:
                 self.fonts[group.font] = _CODE_PAGES[value]
+            case "deff":
+                group.font = self.default_font = value
             case "ansicpg":
                 self.code_page = value
-            case "par" | "sect" | "cell" | "nestcell":
+            case "par" | "sect" | "cell" | "nestcell" if group.mode != "code":
                 self.end_paragraph(word)
             case "row" | "nestrow":
                 group.flow.end_row()
@@ -157,7 +191,7 @@ class _Walk:
             case "intbl":
                 group.in_table = True
             case "plain":
-                group.marks = frozenset()
+                group.marks, group.font = frozenset(), self.default_font
             case "deleted" | "mvf" | "strike" | "striked" | "v" | "revised":
                 group.marks = group.marks | {word} if value else group.marks - {word}
             case "ftnalt" if group.mode == "Footnote":
@@ -180,10 +214,13 @@ class _Walk:
         if not text:
             return
         self.flow.redline |= bool(group.marks - {"v"})
-        if group.mode in ("number", "template"):
+        if group.mode in ("number", "template", "choice", "name"):
             group.gathered.append(text)
+        elif group.mode == "fonts":
+            self.font_names.setdefault(group.font, text.partition(";")[0].strip())
         elif group.marks <= {"revised"}:
-            group.flow.add(text)
+            font = "" if group.mode == "code" else self.font_names.get(group.font, "")
+            self.fields.add(in_font(font, text), group.flow)
         else:
             self.cut |= "deleted" in group.marks
 

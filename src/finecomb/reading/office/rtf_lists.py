@@ -7,21 +7,22 @@ class Lists:
     """Built word by word from `\\listtable` and `\\listoverridetable`."""
 
     def __init__(self) -> None:
-        self._counters = Counters()
+        self.counters = Counters()
         self._lists: dict[int, dict[int, Level]] = {}
-        self._uses: dict[int, ListUse] = {}
+        self.uses: dict[int, ListUse] = {}
+        self._names: dict[int, str] = {}
         self._levels: dict[int, Level] = {}
         self._starts: dict[int, int] = {}
-        self._key, self._depth = 0, -1
+        self._key, self._depth, self.name = 0, -1, ""
         self._in_use = self._restarts = False
 
     def number(self, use: int, depth: int) -> str:
-        return self._counters.advance_word(use, self._uses[use], depth) if use in self._uses else ""
+        return self.counters.advance_word(use, self.uses[use], depth) if use in self.uses else ""
 
     def word(self, word: str, number: int) -> None:
         match word:
             case "list" | "listoverride":
-                self._levels, self._starts, self._depth = {}, {}, -1
+                self._levels, self._starts, self._depth, self.name = {}, {}, -1, ""
                 self._in_use, self._restarts = word == "listoverride", False
             case "lfolevel":
                 self._depth += 1
@@ -32,9 +33,11 @@ class Lists:
             case "listid" if self._in_use:
                 self._key, self._levels = number, dict(self._lists.get(number, {}))
             case "listid":
-                self._lists[number] = self._levels
+                self._lists[number], self._names[number] = self._levels, self.name
             case "ls":
-                self._uses[number] = ListUse(self._key, self._levels, self._starts)
+                self.uses[number] = ListUse(
+                    self._key, self._levels, self._starts, self._names.get(self._key, "")
+                )
             case "listoverridestartat":
                 self._restarts = True
             case _ if self._depth in self._levels:

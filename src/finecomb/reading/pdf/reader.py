@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
+from pypdfium2 import raw
 
 from finecomb.document import Page, Reading
 from finecomb.reading import limits
@@ -14,22 +15,26 @@ from finecomb.reading.layout import compose
 from finecomb.reading.limits import Refusal
 from finecomb.reading.pdf.opening import Frame, open_pdf
 from finecomb.reading.pdf.triage import is_garbled, is_invisible, shows_more
-from finecomb.reading.pdf.typed import TypedText
+from finecomb.reading.pdf.typed import TypedText, annotations
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_BALLOON = "Deleted: "
+"""How Word prints a deletion in the margin."""
 _SCAN_DPI = 200
 _SCAN_SIDES = (1_600, 4_000)
 """Bounds on the longer side in pixels: scanners and phones often give a page a wrong size in points."""
 
 
 def read_pdf(data: bytes, passwords: Sequence[str]) -> Reading:
-    pages, characters = [], 0
+    pages, characters, redline = [], 0, False
     with open_pdf(data, passwords) as pdf:
         for index in range(len(pdf)):
-            pages.append(_read_page(pdf, index))
-            characters += len(pages[-1].text)
+            page, marked = _read_page(pdf, index)
+            pages.append(page)
+            redline |= marked
+            characters += len(page.text)
             limits.check_characters(characters)
         unseen = _attached(pdf) and PDF_ATTACHMENT not in data
     problems = []
@@ -37,14 +42,16 @@ def read_pdf(data: bytes, passwords: Sequence[str]) -> Reading:
         problems.append("The PDF is cut short, so text may be missing. Ask for a new copy.")
     if unseen:
         problems.append("The files attached to the PDF were not read. Save them into the room.")
-    return Reading(format="pdf", pages=tuple(pages), paged=True, problem=" ".join(problems) or None)
+    return Reading(
+        format="pdf", pages=tuple(pages), paged=True, problem=" ".join(problems) or None, redline=redline
+    )
 
 
 def attachments(data: bytes, passwords: Sequence[str]) -> list[tuple[str, bytes]]:
     """The files in a portfolio, or attached to a PDF. One that cannot be had comes out empty."""
     files, size = [], 0
     with suppress(Refusal), open_pdf(data, passwords) as pdf:  # The PDF's own record gives the refusal.
-        for attachment in _attached(pdf):
+        for attachment in _attached(pdf) + _pinned(pdf):
             content = b""
             with suppress(pdfium.PdfiumError):
                 content = bytes(attachment.get_data()) if size <= limits.MAX_BYTES else b""
@@ -58,15 +65,32 @@ def _attached(pdf: pdfium.PdfDocument) -> list[pdfium.PdfAttachment]:
     return [attachment for attachment in every if not attachment.get_name().endswith(".joboptions")]
 
 
-def _read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
+def _pinned(pdf: pdfium.PdfDocument) -> list[pdfium.PdfAttachment]:
+    """Files behind a paper clip on a page are not in the document's list."""
+    handles = []
+    for index in range(len(pdf)):
+        with suppress(pdfium.PdfiumError), closing(pdf[index]) as page:
+            handles += [
+                raw.FPDFAnnot_GetFileAttachment(annotation)
+                for subtype, annotation in annotations(page)
+                if subtype == raw.FPDF_ANNOT_FILEATTACHMENT
+            ]
+    return [pdfium.PdfAttachment(handle, pdf) for handle in handles if handle]
+
+
+def _read_page(pdf: pdfium.PdfDocument, index: int) -> tuple[Page, bool]:
+    """The page, and whether it is a redline's."""
     try:
         with closing(pdf[index]) as page:
             typed = TypedText(page)
             text = compose(typed.lines)
             scanned = is_garbled(typed, text) or shows_more(page, typed, text)
     except pdfium.PdfiumError:
-        return Page("", problem="it is damaged")
-    return Page("", problem=limits.WAITING) if scanned else Page(text)
+        return Page("", problem="it is damaged"), False
+    redline = typed.redline or (
+        _BALLOON in text and any(line.text.startswith(_BALLOON) for line in typed.lines)
+    )
+    return Page("", problem=limits.WAITING) if scanned else Page(text), redline
 
 
 def scan_of(pdf: pdfium.PdfDocument, number: int) -> "tuple[Image, list[tuple[str, Rect]]]":

@@ -12,6 +12,8 @@ from pypdfium2 import raw
 
 from finecomb.reading.geometry import Line, Rect, enclose, turn
 from finecomb.reading.layout import arrange
+from finecomb.reading.pdf.drawings import Drawings, unchecked
+from finecomb.reading.pdf.struck import find_struck, without
 
 _HYPHEN = "\ufffe"
 """PDFium's mark for a hyphen at a line's end. It leaves the line break out."""
@@ -19,10 +21,7 @@ _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]")
 _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _FILLED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 
-# PDFium's function again, without the checks of type that take longer than the call.
-_CHARACTER_BOX = type(raw.FPDFText_GetLooseCharBox)(
-    ctypes.cast(raw.FPDFText_GetLooseCharBox, ctypes.c_void_p).value
-)
+_CHARACTER_BOX = unchecked(raw.FPDFText_GetLooseCharBox)
 _UNPACK_BOX = struct.Struct("4f").unpack
 
 
@@ -38,8 +37,24 @@ class TypedText:
         self._added: list[Rect] = []
         self._quarters = 0
         lines = self._lines(self._characters())
-        lines += [self._add(value, rect) for value, rect in _annotations(page)]
+        self.drawings = Drawings(page)
+        rules = (
+            [turn(rule, self._quarters) for rule in self.drawings.rules]
+            if self._quarters
+            else self.drawings.rules
+        )
+        struck = find_struck(lines, rules, self._locate)
+        self.redline = bool(struck)
+        self.stamped = False
+        """It has an annotation that may show anything, even a whole scan."""
+        for subtype, annotation in annotations(page):
+            self.redline |= subtype == raw.FPDF_ANNOT_STRIKEOUT
+            self.stamped |= subtype == raw.FPDF_ANNOT_STAMP
+            if (value := _value(page, subtype, annotation)) and (rect := _place(annotation)):
+                lines.append(self._add(value, rect))
         self.lines = arrange(lines, self._locate)
+        if struck:
+            self.lines = without(struck, self.lines)
 
     def rect(self, first: int, end: int) -> Rect:
         """Where some characters of one line are, in the page's points with y negated."""
@@ -124,22 +139,26 @@ def _whole_character(pair: re.Match[str]) -> str:
     return pair[0].encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace").ljust(len(pair[0]))
 
 
-def _annotations(page: pdfium.PdfPage) -> Iterator[tuple[str, Rect]]:
-    """What was typed into fields or onto the page, which is no part of its content."""
+def annotations(page: pdfium.PdfPage) -> Iterator[tuple[int, object]]:
+    """Each one's subtype and handle."""
     for index in range(raw.FPDFPage_GetAnnotCount(page.raw)):
         annotation = raw.FPDFPage_GetAnnot(page.raw, index)
         try:
-            value, box = _value(page, annotation), raw.FS_RECTF()
-            if value and not raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN:
-                raw.FPDFAnnot_GetRect(annotation, box)
-                (left, right), (top, bottom) = sorted((box.left, box.right)), sorted((-box.top, -box.bottom))
-                yield value, (left, top, right, bottom)
+            yield raw.FPDFAnnot_GetSubtype(annotation), annotation
         finally:
             raw.FPDFPage_CloseAnnot(annotation)
 
 
-def _value(page: pdfium.PdfPage, annotation: object) -> str:
-    subtype = raw.FPDFAnnot_GetSubtype(annotation)
+def _place(annotation: object) -> Rect | None:
+    if raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN:
+        return None
+    raw.FPDFAnnot_GetRect(annotation, box := raw.FS_RECTF())
+    (left, right), (top, bottom) = sorted((box.left, box.right)), sorted((-box.top, -box.bottom))
+    return left, top, right, bottom
+
+
+def _value(page: pdfium.PdfPage, subtype: int, annotation: object) -> str:
+    """What was typed into a field or onto the page, which is no part of its content."""
     if subtype == raw.FPDF_ANNOT_FREETEXT:
         return _string(partial(raw.FPDFAnnot_GetStringValue, annotation, b"Contents"))
     if subtype != raw.FPDF_ANNOT_WIDGET:
