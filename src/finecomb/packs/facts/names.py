@@ -8,7 +8,7 @@ import numpy as np
 
 from finecomb.field import Field
 from finecomb.packs.facts.chooser import Clues
-from finecomb.packs.facts.tagging import COMPANY_WORDS, Tagged
+from finecomb.packs.facts.tagging import COMPANY_WORDS, Tagged, most_spans
 from finecomb.packs.facts.terms import REACH, terms_after
 from finecomb.packs.facts.view import Candidate, View, grade, logit
 from finecomb.text.tokens import Shape, hash_word, tokenise_text
@@ -27,7 +27,7 @@ _AMENDS = re.compile(
     re.IGNORECASE,
 )
 _GAP = re.compile(r"\s\s")
-_MOST, _LEAST = 60, 0.04
+_LEAST = 0.04
 
 
 def tagged_candidates(view: View, field: Field, tagged: Iterable[Tagged]) -> list[Candidate]:
@@ -105,7 +105,7 @@ def _trimmed(view: View, field: Field, tagged: Iterable[Tagged]) -> list[Tagged]
             first = _opened(view, leading.end()) if field.id == "document-name" else leading.end()
             chances[_closed(view, first, end)] += probability
     kept = [span for span, chance in chances.items() if chance >= _LEAST or not field.multiple]
-    best = sorted(kept, key=chances.__getitem__, reverse=True)[: _MOST if field.multiple else _MOST // 6]
+    best = sorted(kept, key=chances.__getitem__, reverse=True)[: most_spans(field)]
     return sorted(Tagged(*span, min(chances[span], 1)) for span in best)
 
 

@@ -98,16 +98,16 @@ class SpanTagger(Struct, frozen=True, dict=True):
         return float(-np.log(marginals[np.arange(len(tags)), tags] + 1e-3).sum())
 
     def tag(self, view: View, field: Field) -> list[Tagged]:
-        """Every span with some chance of being a value. They may overlap."""
+        """The spans with the best chance of being a value. They may overlap."""
         vocabulary, tagger = self._model
-        sentences, found = sentences_to_tag(view, field), []
+        sentences, found, most = sentences_to_tag(view, field), [], most_spans(field)
         for first in range(0, len(sentences), _BATCH):
             places, rows, bounds = region(view, field, sentences[first : first + _BATCH])
             marginals = tagger.marginals(vocabulary.encode(rows), bounds, sharpness=self.sharpness)
-            for opening, last, probability in _spans(marginals, places):
+            for opening, last, probability in _spans(marginals, places, most):
                 start, end = view.tokens.starts[opening], view.tokens.ends[last]
                 found.append(Tagged(int(start), int(end), probability))
-        return found
+        return sorted(found, key=lambda span: -span.probability)[: 2 * most]
 
 
 def lesson(view: View, field: Field, sentences: Sequence[int], spans: Sequence[tuple[int, int]]) -> Lesson:
@@ -128,6 +128,11 @@ def train_span_tagger(lessons: Sequence[Lesson], *, seed: int) -> SpanTagger:
     tagger = train_tagger(vocabulary.encode(rows), bounds, tags, _LABELS, passes=_PASSES, seed=seed)
     kept = np.ptp(tagger.weights, axis=1) > 0.003 * np.abs(tagger.weights).max(initial=0)
     return SpanTagger(vocabulary.keys[kept], tagger.weights[kept].astype(np.float16), tagger.transitions)
+
+
+def most_spans(field: Field) -> int:
+    """How many places are worth weighing. A tagger that learned from few contracts doubts everywhere."""
+    return 40 if field.multiple else 10
 
 
 def best_sharpness(trials: Sequence[tuple[SpanTagger, Sequence[Lesson]]]) -> float:
@@ -215,10 +220,10 @@ def _features(columns: Hashes, bounds: Offsets, table: Offsets) -> Ints:
     return indices.ravel()
 
 
-def _spans(marginals: Floats, places: Offsets) -> Iterator[tuple[int, int, float]]:
+def _spans(marginals: Floats, places: Offsets, most: int) -> Iterator[tuple[int, int, float]]:
     """A span is as likely as its weakest link: its first token, each later one, and its stopping there."""
     inside = [*(marginals[1:, _INSIDE] * (np.diff(places) == 1)).tolist(), 0.0]
-    for first in np.flatnonzero(marginals[:, _FIRST] > _FAINT).tolist():
+    for first in np.argsort(-marginals[:, _FIRST], kind="stable")[:most].tolist():
         reached = float(marginals[first, _FIRST])
         for last in range(first, min(first + _LONGEST, len(places))):
             onward = min(reached, inside[last])
