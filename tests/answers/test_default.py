@@ -64,6 +64,13 @@ def test_an_answer_that_goes_against_a_known_phrase_is_unsure():
     assert "unreasonably" in quotes(answer, scores)
 
 
+def test_plain_words_add_a_choice_that_the_terms_would_miss():
+    field = question("assignment-reaches", ("merger", "operation-of-law", "none"), multiple=True)
+    cases = [(150, "none", "*{} needs leave."), (8, "merger operation-of-law", "*Deals of {} are caught.")]
+    scores = scored("*Acme needs leave.", "*A merger is deemed an assignment.")
+    assert trained(cases, field).answer(scores)[field.id].choices == ("merger",)
+
+
 def test_marked_evidence_teaches_where_the_topic_was_missed():
     labels, scores = corpus(SUBLET, [(8, "no", RULE.lstrip("*")), (8, "yes", "{} is free to sublet.")])
     for record, each in zip(labels, scores, strict=True):

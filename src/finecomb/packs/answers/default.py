@@ -17,7 +17,10 @@ from finecomb.packs.answers.signals import Signals
 from finecomb.record import Answer
 
 MOST_DECIDING = 3
+LEAST_HEEDED = 0.6
+"""A phrase that is this likely to be right overrules the terms, where several choices may apply."""
 LEAST_CONTRARY = 0.6
+"""How strong a phrase must be, by its nearness to the evidence, to make an answer unsure."""
 LEAST_VOTE = 0.75
 """What a sentence must add to a choice's logit to be cited as deciding it."""
 
@@ -55,6 +58,8 @@ class DefaultQuestion(Struct, frozen=True, dict=True, kw_only=True, tag="default
             return silence(self.question, self.silent_confidence)
         by_sentence = self.signals.by_sentence(excerpt, scores)
         logits, votes = self._weigh(excerpt, by_sentence)
+        if choices.multiple:
+            logits = self._heeding_phrases(logits, by_sentence)
         picked = choices.pick(sigmoid(logits + self.lean))
         chances = sigmoid(logits) + 1e-9
         if not choices.multiple and len(chances) > 1:
@@ -76,6 +81,17 @@ class DefaultQuestion(Struct, frozen=True, dict=True, kw_only=True, tag="default
         unsure = lacking or bool(contrary.any()) or choices.doubtful(confidence)
         return Answer(names, round(confidence, 4), evidence, unsure)
 
+    def _heeding_phrases(self, logits: Floats, by_sentence: Floats) -> Floats:
+        """Make no choice less likely than its phrase is: a short, plain clause has few terms to go on."""
+        logits, alone = logits.copy(), np.array(self.choices.alone)
+        for phrase, strength in zip(self.signals.phrases, by_sentence.max(axis=0).tolist(), strict=False):
+            choice, chance = self.choices.names.index(phrase.choice), phrase.precision * strength
+            if LEAST_HEEDED <= chance < 1 and not alone[choice]:
+                floor = np.log(chance / (1 - chance))
+                logits[choice] = max(logits[choice], floor)
+                logits[alone] = np.minimum(logits[alone], -floor)
+        return logits
+
     def _contrary(self, by_sentence: Floats, names: tuple[str, ...]) -> Bools:
         """The sentences near the evidence in which a trusted phrase speaks for a choice that was passed over.
 
@@ -83,9 +99,8 @@ class DefaultQuestion(Struct, frozen=True, dict=True, kw_only=True, tag="default
         """
         phrases = self.signals.phrases
         passed = np.array([phrase.choice not in names for phrase in phrases], np.bool_)
-        matched = (by_sentence[:, : len(phrases)] >= LEAST_CONTRARY) & np.array(
-            [phrase.trusted for phrase in phrases], np.bool_
-        )
+        trusted = np.array([phrase.precision >= 0.5 for phrase in phrases], np.bool_)
+        matched = (by_sentence[:, : len(phrases)] >= LEAST_CONTRARY) & trusted
         if not self.choices.multiple and matched[:, ~passed].any():
             return np.zeros(len(matched), np.bool_)
         return np.asarray(matched[:, passed].any(axis=1))

@@ -21,8 +21,8 @@ class Phrase(Struct, frozen=True):
     choice: str
     required: tuple[str, ...]
     forbidden: tuple[str, ...]
-    trusted: bool = False
-    """The labels bore it out at least as often as not, so an answer that goes against it is unsure."""
+    precision: float = 0.0
+    """How often the labels bore it out."""
 
     def matches(self, sentence: str) -> bool:
         for pattern in self.required:

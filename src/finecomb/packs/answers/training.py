@@ -88,7 +88,7 @@ def train_question(
         choices=choices,
         keys=terms.keys[kept],
         term_weights=merged[:-1][kept].astype(np.float16),
-        signals=_with_trust(signals, choices, np.array(pooled), targets),
+        signals=_with_precisions(signals, choices, np.array(pooled), targets),
         signal_weights=blend[LEARNERS:-1],
         bias=blend[-1] + merged[-1],
         lean=(-LEAN * log_odds(targets)).astype(np.float32),
@@ -96,11 +96,12 @@ def train_question(
     )
 
 
-def _with_trust(signals: Signals, choices: Choices, pooled: Floats, targets: Bools) -> Signals:
+def _with_precisions(signals: Signals, choices: Choices, pooled: Floats, targets: Bools) -> Signals:
+    """A phrase that never matched gets two in three, since it was written to be right."""
     phrases = []
     for phrase, strengths in zip(signals.phrases, pooled.T, strict=False):
         right = targets[strengths > 0, choices.names.index(phrase.choice)]
-        phrases.append(replace(phrase, trusted=bool(2 * right.sum() >= len(right))))
+        phrases.append(replace(phrase, precision=round(float(right.sum() + 1) / (len(right) + 1.5), 4)))
     return replace(signals, phrases=tuple(phrases))
 
 
