@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from finecomb.analysis.duplicates import candidate_pairs, differences
 from finecomb.analysis.families import touches
 from finecomb.analysis.sketches import BINS, sketch_document
+from finecomb.deal.documents import DEPARTED
 from tests.analysis.making import PARTIES, TARGET, analysed, contract
 
 FIR = {TARGET: "Supplier", "Fir Stores Ltd": "Customer"}
@@ -159,6 +160,11 @@ def test_a_clause_that_only_another_version_has_is_not_lost():
     analysis = analysed(draft, signed)
     (flag,) = (flag for flag in analysis.flags if flag.name == "a.txt")
     assert (analysis.families[0].name, flag.standing) == ("z.txt", "Needs review")
+
+
+def test_a_version_that_has_left_the_room_does_not_stand_for_its_family():
+    gone = base("a.txt", body=BODY, lead="Old.\n\n", problem=DEPARTED)
+    assert families(gone, base("z.txt", body=BODY)) == [["z.txt", "a.txt"]]
 
 
 def test_a_draft_is_found_among_many_contracts_on_one_form():

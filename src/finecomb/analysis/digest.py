@@ -13,6 +13,7 @@ from finecomb.analysis.parties import Party, completed, parties_of
 from finecomb.analysis.sketches import sketch_clause, sketch_document
 from finecomb.analysis.wording import Wording, read_wording
 from finecomb.deal import ConsentStatus
+from finecomb.deal.documents import DEPARTED
 from finecomb.document import Document, Status
 from finecomb.record import Record
 
@@ -70,6 +71,10 @@ class Digest(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     def cause(self) -> str:
         """The problem's first sentence. The rest is advice to our user, not to a client or a seller."""
         return f"{self.problem.partition('. ')[0].rstrip('.')}." if self.problem else ""
+
+    @property
+    def departed(self) -> bool:
+        return DEPARTED in (self.problem or "")
 
     @property
     def draft(self) -> bool:

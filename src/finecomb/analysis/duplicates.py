@@ -62,6 +62,7 @@ def find_duplicates(digests: Sequence[Digest]) -> list[Duplicate]:
         key=lambda each: (
             each.draft,
             -each.checks - bool(each.tracking) if repeats[each.words_hash] > 1 else 0,
+            each.departed,
         ),
     )
     duplicates, unique = [], []

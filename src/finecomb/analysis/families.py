@@ -12,6 +12,7 @@ from finecomb.analysis.digest import Digest
 from finecomb.analysis.duplicates import Duplicate
 from finecomb.analysis.findings import Cite
 from finecomb.analysis.parties import is_company, name_key
+from finecomb.analysis.prose import capital, section_label
 
 Role = Literal["base", "amendment", "restatement", "version", "copy"]
 
@@ -74,8 +75,7 @@ class Family(Struct, frozen=True):
                     change.section for change in identity.changes if touches(change.section, cite.section)
                 ]
                 if changed:
-                    section = changed[0] if " " in changed[0] else f"Section {changed[0]}"
-                    warnings.append(f"{section} is amended by “{later.name}”.")
+                    warnings.append(f"{capital(section_label(changed[0]))} is amended by “{later.name}”.")
                 elif unplaced or not identity.changes:
                     warnings.append(f"This clause may be amended by “{later.name}”.")
         return list(dict.fromkeys(warnings))

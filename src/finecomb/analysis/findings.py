@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from finecomb.analysis.prose import section_label
 from finecomb.deal import is_checked, is_verified
 from finecomb.document import Document
 from finecomb.record import Fact, Passage, Record, State
@@ -28,12 +29,7 @@ class Cite(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def label(self) -> str:
-        """The section as a sentence names it: `section 8.1`, `Exhibit A, 2`, or nothing."""
-        if not self.section:
-            return ""
-        return (
-            self.section if self.section[:4].isalpha() and " " in self.section else f"section {self.section}"
-        )
+        return section_label(self.section) if self.section else ""
 
     @property
     def place(self) -> str:

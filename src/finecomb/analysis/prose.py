@@ -12,6 +12,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
 
 
+def section_label(section: str) -> str:
+    """As a sentence names it: `section 8.1`, but `Exhibit A, 2`."""
+    return section if section[:4].isalpha() and " " in section else f"section {section}"
+
+
 def series(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 

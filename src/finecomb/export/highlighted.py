@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
+from finecomb.analysis import Cite
 from finecomb.deal import Deal
 from finecomb.document import Document
 from finecomb.errors import FinecombError
@@ -96,8 +97,7 @@ def _highlight(deal: Deal, record: Record, marks: Sequence[Mark], notes: list[st
 
 
 def _place(document: Document, mark: Mark) -> str:
-    section, page = document.citation_at(mark.start), document.page_at(mark.start)
-    return ", ".join(filter(None, [section and f"§ {section}", f"p. {page}" if page else ""]))
+    return Cite.of("", document, "", mark.start, mark.end).place
 
 
 def _marked(text: str, marks: Sequence[Mark]) -> Iterator[str]:

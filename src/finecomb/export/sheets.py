@@ -110,7 +110,7 @@ class Sheet:
         """The next row. With no cells, a blank one."""
         written, lines = [], 1
         for column, cell in enumerate(cells):
-            value, style = cell if isinstance(cell, Cell) else (cell, "plain")
+            value, style = cell if isinstance(cell, Cell) else Cell(cell)
             if isinstance(value, str) and value:
                 value = cell_text(value)
                 lines = max(lines, _lines_of(value, self._widths[column]))

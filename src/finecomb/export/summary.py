@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from finecomb.analysis import STRUCTURE_NAMES, Analysis, Difference, Unusual, compare
 from finecomb.analysis.consents import a_deal
-from finecomb.analysis.prose import capital, counted, series, shortened, written
+from finecomb.analysis.prose import capital, counted, section_label, series, shortened, written
 from finecomb.deal import Deal
 
 UNFINISHED = "The review did not finish, so files of the room may be missing from these results."
@@ -65,6 +65,11 @@ def headlines(analysis: Analysis) -> list[str]:
             + f" The counterparty is likely to have a right to terminate {terminable:,}."
             * bool(terminable)
         )
+    strangers = sum(
+        each.head.readable and not analysis.sides[each.name].target for each in analysis.contracts
+    )
+    if analysis.targets and strangers:
+        lines.append(f"The target was not identified as a party to {counted(strangers, 'contract')}.")
     expired = sum(term.state == "expired" for term in analysis.deadlines)
     coming = len(analysis.deadlines) - expired
     dates = [f"{counted(expired, 'contract appears', 'contracts appear')} to have expired"] * bool(expired)
@@ -89,6 +94,8 @@ def coverage(deal: Deal, analysis: Analysis) -> list[str]:
         "not-reviewed": ("was not reviewed", "were not reviewed"),
     }
     parts = [counted(count, *words[status]) for status, count in statuses.most_common()]
+    departed = sum(digest.departed for digest in digests)
+    gone = f" Of the files, {counted(departed, 'has', 'have')} since left the room." * bool(departed)
     touched = sum(digest.checks > 0 for digest in digests)
     checked = sum(flag.standing == "Checked" for flag in analysis.flags)
     people = "No finding has yet been checked by a reviewer."
@@ -100,8 +107,8 @@ def coverage(deal: Deal, analysis: Analysis) -> list[str]:
     return [
         *([] if deal.finished() else [UNFINISHED]),
         f"The room holds {counted(len(digests), 'file')}{': ' * bool(parts)}{series(parts)}. With "
-        "amendments, "
-        f"versions and copies grouped together, they make {counted(len(analysis.contracts), 'contract')}.",
+        "amendments, versions and copies grouped together, they make "
+        f"{counted(len(analysis.contracts), 'contract')}.{gone}",
         people,
         "The findings were made by software, which can miss or misread a clause. Where nothing was found and "
         "nobody has checked, that is no assurance that nothing is there.",
@@ -116,10 +123,7 @@ def room_notes(deal: Deal, analysis: Analysis) -> Iterator[Note]:
             if member.role in ("amendment", "restatement"):
                 text = f"{member.link or 'The agreement that it amends is not in the room'}."
                 if identity.changes:
-                    sections = [
-                        each.section if " " in each.section else f"section {each.section}"
-                        for each in identity.changes
-                    ]
+                    sections = [section_label(each.section) for each in identity.changes]
                     text += f" It changes {series(sections)}."
                 text += " It changes a party." * identity.changes_party
                 yield Note(member.role.capitalize(), member.digest.name, text)

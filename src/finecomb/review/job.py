@@ -145,7 +145,9 @@ def _executor(plan: Plan, jobs: int | None, cluster: str | None) -> Executor:
     try:
         from finecomb.review.cluster import Cluster
     except ModuleNotFoundError as error:
-        raise UsageError('A cluster needs Dask. Install it with: pip install "finecomb[cluster]"') from error
+        raise UsageError(
+            'A cluster needs Dask. In the finecomb folder, run: pip install ".[cluster]"'
+        ) from error
     return Cluster(cluster, plan)
 
 

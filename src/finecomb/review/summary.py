@@ -83,10 +83,11 @@ def _with_chart(deal: Deal, summary: Summary, progress: Progress) -> Summary:
     try:
         analysis = write_workbook(deal, draft, progress)
         findings = tuple(headlines(analysis))
-        if not analysis.targets and (proposal := analysis.proposed_target):
-            findings += (
-                f'The target is not set. If it is the party that recurs, add --target "{proposal.name}"',
-            )
+        if (proposal := analysis.proposed_target) and not any(
+            each.target for each in analysis.sides.values()
+        ):
+            problem = "No contract names the target" if analysis.targets else "The target is not set"
+            findings += (f'{problem}. If it is the party that recurs, add --target "{proposal.name}"',)
         path, notices = _put_in_place(deal, draft, last, _Written(stamp, _hash(draft), findings))
     except AnalysisFault:
         _put_in_place(deal, draft, last, _Written(hash=_hash(draft)))
