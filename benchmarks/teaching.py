@@ -26,6 +26,7 @@ from finecomb.labels import read_fields
 from finecomb.learning.arrays import Bools
 from finecomb.learning.folds import assign_folds
 from finecomb.measures.counts import Counts
+from finecomb.packs.card import ENOUGH_EXAMPLES
 from finecomb.packs.corrections import Correction, corrected, leads, own_view
 from finecomb.packs.pack import findings
 from finecomb.packs.topics import TopicModel, train_topics
@@ -33,6 +34,7 @@ from finecomb.packs.topics.targets import sentence_targets
 from finecomb.packs.topics.taught import FOUND_FROM, POSSIBLE_FROM
 from finecomb.record import Record
 from finecomb.teach import Teacher
+from finecomb.teach.accuracy import Accuracy
 from finecomb.teach.learner import Learner, Marks, Spot
 from finecomb.teach.library import base_logits
 from finecomb.teach.proposals import next_spot
@@ -128,7 +130,7 @@ def teaching(study: Study, seeds: int) -> None:
             learners = study.converse(topic, room, marks, lambda: Learner(FIELDS[topic], room, marks))  # noqa: B023
             for count, learner in learners.items():
                 results[way, count][topic].append(true := study.measure_taught(topic, learner))
-                shown[count].append((learner.cross_validate(), true))
+                shown[count].append((learner.accuracy(), true))
         calibration.append(
             (study.confidences(learners[100]), [study.truths[each][topic] for each in study.held])
         )
@@ -179,18 +181,24 @@ def teaching(study: Study, seeds: int) -> None:
         ],
     )
     print_table(
-        ["Decisions", "Precision shown", "Held out", "Mean error", "Recall shown", "Held out", "Mean error"],
+        ["Decisions", "Measure", "Held out", "Shown (mean error)", "Cross-validation alone (mean error)"],
         [
-            [str(count), *_compare(pairs, "precision"), *_compare(pairs, "recall")]
+            [str(count), measure, *_compare(pairs, measure)]
+            for measure in ("recall", "precision")
             for count, pairs in shown.items()
         ],
     )
     _print_calibration(calibration)
 
 
-def _compare(pairs: Sequence[tuple[Counts, Counts]], measure: str) -> list[str]:
-    values = np.array([[getattr(each, measure) for each in pair] for pair in pairs])
-    return [f"{value:.2f}" for value in (*values.mean(axis=0), np.abs(np.diff(values)).mean())]
+def _compare(pairs: Sequence[tuple[Accuracy, Counts]], measure: str) -> list[str]:
+    """Over the runs that had enough yeses for figures to be shown."""
+    runs = [(true, shown, shown.tested) for shown, true in pairs if shown.tested.labelled >= ENOUGH_EXAMPLES]
+    true, *estimates = np.array([[getattr(each, measure) for each in run] for run in runs]).T
+    return [
+        f"{true.mean():.2f}",
+        *(f"{each.mean():.2f} ({abs(each - true).mean():.2f})" for each in estimates),
+    ]
 
 
 def _print_calibration(runs: Sequence[tuple[list[np.ndarray], list[Bools]]]) -> None:

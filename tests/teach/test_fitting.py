@@ -6,7 +6,9 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from finecomb.learning.sparse import Rows, offsets
+from finecomb.measures.counts import Counts
 from finecomb.packs.topics.taught import TaughtTopics, Wording
+from finecomb.teach.accuracy import Accuracy
 from finecomb.teach.fitting import _ascend
 
 
@@ -31,6 +33,12 @@ def test_the_ascent_reaches_the_optimum_that_scipy_finds(seed):
 
     best = minimize(loss, np.zeros(41), jac=True).x
     assert design @ np.append(weights, intercept) == pytest.approx(design @ best, abs=0.1)
+
+
+def test_likely_passages_that_nobody_has_read_lower_a_perfect_recall():
+    tested = Counts(10, 10, 10, 10)
+    assert Accuracy.of(tested, np.zeros(9, np.float32)).recall == 1
+    assert Accuracy.of(tested, np.tile(np.float32([0.2, 0.1, 0]), 50)).recall == pytest.approx(0.5)
 
 
 def test_damaged_weights_are_refused_before_a_kernel_sees_them():

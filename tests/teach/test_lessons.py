@@ -188,9 +188,9 @@ def test_figures_wait_for_enough_examples_and_then_reach_the_card(room):
         spans = [each for each in sentences if "personal data" in deal.document(name).quote(*each)]
         deal.decide(name, Change("confirm" if spans else "absent", TOPIC, tuple(spans)), by="Ann")
     standing = lesson.wait()
-    assert (standing.precision, standing.recall) == (1, 1)
-    assert "usually lower" in standing.sentences[-1]
-    assert load_pack(lesson.apply()).card.fields[0].recall == 1
+    assert min(standing.precision, standing.recall) > 0.85
+    assert "cannot count wordings" in standing.sentences[-1]
+    assert load_pack(lesson.apply()).card.fields[0].recall == round(standing.recall, 4)
 
 
 def test_figures_are_poor_for_decisions_that_follow_no_wording(opened):
@@ -201,7 +201,7 @@ def test_figures_are_poor_for_decisions_that_follow_no_wording(opened):
     lesson = start(teacher)
     for name in deal.names()[: len(words)]:
         deal.decide(name, Change("confirm", TOPIC, deal.document(name).sentences[:1]), by="Ann")
-    assert lesson.wait().recall < 0.2
+    assert "found 0 of your 14 accepted" in lesson.wait().sentences[1]
 
 
 def test_a_taught_question_answers_the_rest_of_the_room(room):
@@ -253,6 +253,13 @@ def test_a_wrong_definition_is_refused(opened, title, options, message):
     start(teacher)
     with pytest.raises(UsageError, match=message):
         teacher.define(title, **options)
+
+
+def test_long_titles_that_differ_only_at_the_end_are_two_fields(opened):
+    _, teacher = opened(breach_room(1))
+    for ending in ("a breach", "an audit"):
+        teacher.define(f"Does the agreement require the supplier to tell the customer of {ending}?")
+    assert len(teacher.taught()) == 2
 
 
 def test_any_title_gives_a_pack_inside_the_deal_and_can_be_reworded(room):

@@ -20,7 +20,7 @@ _SETTLED = 0.02
 def fit_wording(
     rows: Rows, truths: Bools, priors: Floats, rarity: Rarity, *, named: Ints, freedom: float, intercept: bool
 ) -> Wording:
-    """`freedom` is the prior variance of a typical sentence's logit. `named` are the description's features."""
+    """`freedom` is the prior variance of a typical sentence's logit. The description holds `named`."""
     vocabulary = Vocabulary.of(rows)
     numbered = vocabulary.encode(rows)._replace(values=np.repeat(damping(rows), np.diff(rows.indptr)))
     variances = _variances(numbered, truths, vocabulary, rarity, named) * np.float32(freedom)

@@ -1,7 +1,7 @@
 """From marked sentences to a model, its cross-validated figures, and the sentences to ask about next."""
 
-from collections.abc import Iterator, Mapping
-from functools import partial
+from collections.abc import Mapping
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from finecomb.packs import corrections
 from finecomb.packs.topics import taught
 from finecomb.packs.topics.taught import WIDTH, Wording, damping
 from finecomb.packs.training import FOLDS
+from finecomb.teach.accuracy import Accuracy
 from finecomb.teach.fitting import fit_wording
 from finecomb.teach.room import Room, Sentences
 
@@ -72,24 +73,17 @@ class Learner:
     def confidence(self, logits: Floats) -> Floats:
         return taught.calibrated(logits) if self._base is None else sigmoid(logits)
 
-    def cross_validate(self) -> Counts:
-        """Passages that were decided on, each judged by a model that saw nothing of its document."""
-        examples = self._examples
-        folds = assign_folds(list(self._marks), FOLDS, 0)[examples.documents]
-        logits = np.zeros(len(folds), np.float32)
-        for fold in np.unique(folds):
-            logits[folds == fold] = self._logits(
-                self._fit(examples.take(folds != fold)), examples.take(folds == fold)
-            )
-        return self._count(logits)
+    def accuracy(self) -> Accuracy:
+        logits = np.concatenate([np.empty(0, np.float32), *self._open.values()])
+        return Accuracy.of(self._cross_validate(), self.confidence(logits))
 
     def uncorrected(self) -> Counts:
-        """The same passages, judged by the pack alone."""
+        """The decided passages, judged by the pack alone."""
         return self._count(self._examples.priors)
 
     def most_telling(self, skipped: frozenset[str] = frozenset()) -> list[Spot]:
         """The undecided sentences that are nearest to an even chance, outside the skipped documents."""
-        scored = {key: logits for key, logits in self._open_logits(self.wording) if key not in skipped}
+        scored = {key: logits for key, logits in self._open.items() if key not in skipped}
         if not scored:
             return []
         keys, edges = list(scored), offsets([len(logits) for logits in scored.values()])
@@ -107,31 +101,32 @@ class Learner:
         # Where a pack has ruled every sentence out, likeness to the description breaks the tie.
         hints = Learner(self._field, self._room, {})
         ranked = []
-        for (key, logits), (_, hint) in zip(
-            self._open_logits(self.wording), hints._open_logits(hints.wording), strict=True
-        ):
-            order = logits + np.float32(0.05) * hint
+        for key, logits in self._open.items():
+            order = logits + np.float32(0.05) * hints._open[key]
             if np.isfinite(order).any():
                 best = int(order.argmax())
                 ranked.append((-order[best], Spot(key, best, float(self.confidence(logits)[best]))))
         return [spot for _, spot in sorted(ranked)]
 
-    def _open_logits(self, wording: Wording) -> Iterator[tuple[str, Floats]]:
-        """Minus infinity for a sentence that has been decided."""
+    @cached_property
+    def _open(self) -> dict[str, Floats]:
+        """The room's logits, with minus infinity for a sentence that has been decided."""
+        wording, scored = self.wording, {}
         # A table with a place for every feature is several times quicker than a vocabulary.
         table = np.zeros((WIDTH, 1), np.float32)
         table[wording.keys, 0] = wording.weights
         for key, (rows, _) in self._room.sentences.items():
             marks = self._marks.get(key)
             if marks and marks.complete:
-                yield key, np.full(rows.height, -np.inf, np.float32)
+                scored[key] = np.full(rows.height, -np.inf, np.float32)
                 continue
             logits = multiply(rows, table)[:, 0] * damping(rows) + np.float32(wording.intercept)
             if self._base is not None:
                 logits = self._base[key] + corrections.shift_of(logits)
             if marks:
                 logits[marks.yes | marks.no] = -np.inf
-            yield key, logits
+            scored[key] = logits
+        return scored
 
     def _gather(self) -> _Examples:
         parts = [_no_examples()]
@@ -178,6 +173,16 @@ class Learner:
         logits = wording.logits(examples.rows)
         return logits if self._base is None else examples.priors + corrections.shift_of(logits)
 
+    def _cross_validate(self) -> Counts:
+        examples = self._examples
+        folds = assign_folds(list(self._marks), FOLDS, 0)[examples.documents]
+        logits = np.zeros(len(folds), np.float32)
+        for fold in np.unique(folds):
+            logits[folds == fold] = self._logits(
+                self._fit(examples.take(folds != fold)), examples.take(folds == fold)
+            )
+        return self._count(logits)
+
     def _count(self, logits: Floats) -> Counts:
         truths, passages = self._examples.truths, self._examples.passages
         found = self.confidence(logits) >= taught.FOUND_FROM
@@ -197,5 +202,5 @@ def _described(field: Field) -> Rows:
 
 
 def _no_examples() -> _Examples:
-    kinds = np.bool_, np.float32, np.bool_, np.int32, np.int64
-    return _Examples(stack([]), *(np.empty(0, kind) for kind in kinds))
+    columns: list[Any] = [np.empty(0, kind) for kind in (np.bool_, np.float32, np.bool_, np.int32, np.int64)]
+    return _Examples(stack([]), *columns)

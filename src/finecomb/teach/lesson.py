@@ -108,13 +108,13 @@ class Lesson:
             unlearned = [
                 yes for revision, yes in self._passed.values() if revision > trained.listing.revision
             ]
-        counts = figures(trained)
+        accuracy = figures(trained)
         standing = Standing(
             yes=trained.yes + unlearned.count(True),
             no=trained.no + unlearned.count(False),
             documents=len(trained.decided),
-            precision=counts.precision if counts and counts.found else None,
-            recall=counts.recall if counts else None,
+            precision=accuracy.precision if accuracy else None,
+            recall=accuracy.recall if accuracy else None,
             needed=needed(trained),
             training=training,
             pack=pack,

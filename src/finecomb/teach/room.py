@@ -40,7 +40,7 @@ class Rarity:
             documents += 1
             self._sentences += rows.height
             length += float((damping(rows) ** -2).sum())
-        # A feature of one contract among many is mostly a name, which should neither count nor leave in a pack.
+        # A feature of one contract among many is mostly a name, which should not count or enter a pack.
         self._usable = holders >= (1 if documents < _SMALL_ROOM else 2)
         held = np.flatnonzero(self._usable).astype(np.int32)
         self._typical = max(float(self._unscaled(held) @ self._counts[held]), 1.0) / max(length, 1.0)

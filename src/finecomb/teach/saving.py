@@ -14,6 +14,8 @@ from finecomb.teach.questions import learn_answers
 from finecomb.teach.standing import CAVEAT, figures, meets_bar
 from finecomb.teach.training import Trained
 
+_TAUGHT = f"A reviewer's yeses and noes. {CAVEAT}"
+
 
 def pack_folder(deal: Deal, field: Field, *, correcting: bool) -> Path:
     """Every review of the deal applies the packs that lie here."""
@@ -28,7 +30,7 @@ def make_pack(deal: Deal, field: Field, trained: Trained, *, correcting: bool) -
         folds=FOLDS if figures(trained) and not correcting else 0,
         documents=len(trained.decided),
         sources=(
-            f"Corrections to {field.id}, for use beside the pack that has it." if correcting else CAVEAT,
+            f"Corrections to {field.id}, for use beside the pack that has it." if correcting else _TAUGHT,
         ),
         fields=() if correcting else _field_cards(field, trained),
         hashes=tuple(sorted({each.text_hash for each in trained.decided.values()})),
@@ -51,16 +53,16 @@ def make_pack(deal: Deal, field: Field, trained: Trained, *, correcting: bool) -
 
 
 def _field_cards(field: Field, trained: Trained) -> tuple[FieldCard, ...]:
-    decided, counts = trained.decided.values(), figures(trained)
+    decided, passages = trained.decided.values(), figures(trained)
     examples = sum(each.yes > 0 for each in decided)
     topic = FieldCard(
         id=field.id,
         type="topic",
         documents=len(decided),
         examples=examples,
-        precision=round(counts.precision, 4) if counts else None,
-        recall=round(counts.recall, 4) if counts else None,
-        f1=round(counts.f1, 4) if counts else None,
+        precision=round(passages.precision, 4) if passages else None,
+        recall=round(passages.recall, 4) if passages else None,
+        f1=round(passages.f1, 4) if passages else None,
         meets_bar=meets_bar(trained),
         needs=too_few(examples),
     )

@@ -8,6 +8,7 @@ from finecomb.field import Field
 from finecomb.measures.counts import Counts
 from finecomb.packs.card import BAR_PRECISION, BAR_RECALL, ENOUGH_EXAMPLES
 from finecomb.packs.topics.taught import POSSIBLE_FROM
+from finecomb.teach.accuracy import Accuracy
 from finecomb.teach.training import Trained
 
 FIRST_GOAL = 30
@@ -15,8 +16,8 @@ FIRST_GOAL = 30
 _FEWEST_DOCUMENTS, _FEWEST_NOES = 3, 5
 
 CAVEAT = (
-    "The figures come from the passages that were decided on, most of them proposed by finecomb. They cannot"
-    " count wordings that it has never proposed, so true recall is usually lower."
+    "These are estimates from chosen examples, and are often 15 points out. They cannot count wordings that"
+    " are unlike every example."
 )
 
 
@@ -26,7 +27,7 @@ class Standing(Struct, frozen=True, kw_only=True):
     documents: int = 0
     """Those that hold a decision."""
     precision: float | None = None
-    """Cross-validated by document, as is `recall`. Absent until there are enough examples."""
+    """Estimated for the whole room, as is `recall`. Absent until there are enough examples."""
     recall: float | None = None
     needed: int = FIRST_GOAL
     """How many more yeses to aim for."""
@@ -40,21 +41,21 @@ class Standing(Struct, frozen=True, kw_only=True):
     sentences: tuple[str, ...] = ()
 
 
-def figures(trained: Trained) -> Counts | None:
+def figures(trained: Trained) -> Accuracy | None:
     """None while they would be mostly chance."""
     documents = sum(each.yes > 0 for each in trained.decided.values())
     vouched = any(each.marks.complete for each in trained.decided.values())
     enough = trained.yes >= ENOUGH_EXAMPLES and documents >= _FEWEST_DOCUMENTS
-    return trained.passages if enough and (trained.no >= _FEWEST_NOES or vouched) else None
+    return trained.accuracy if enough and (trained.no >= _FEWEST_NOES or vouched) else None
 
 
 def meets_bar(trained: Trained) -> bool:
-    counts = figures(trained)
+    accuracy = figures(trained)
     return bool(
-        counts
+        accuracy
         and trained.yes >= FIRST_GOAL
-        and counts.precision >= BAR_PRECISION
-        and counts.recall >= BAR_RECALL
+        and accuracy.precision >= BAR_PRECISION
+        and accuracy.recall >= BAR_RECALL
     )
 
 
@@ -67,28 +68,27 @@ def needed(trained: Trained) -> int:
 
 
 def in_words(field: Field, trained: Trained, *, correcting: bool) -> tuple[str, ...]:
-    counts = figures(trained)
-    words = [_accuracy(counts) if counts else _no_figures(trained)]
-    if counts and correcting:
-        before = trained.learner.uncorrected()
-        words.append(
-            f"Uncorrected, the pack finds {before.recall:.0%}, and {before.precision:.0%} are right."
-        )
+    accuracy = figures(trained)
+    words = _accuracy(accuracy) if accuracy else [_no_figures(trained)]
+    if accuracy and correcting:
+        words.append(f"Uncorrected, the pack {_tally(trained.learner.uncorrected())}.")
     if field.type == "question":
         words += _answers(field, trained)
     words.append(_advice(trained, correcting=correcting))
-    return (*words, f"{CAVEAT} “What did we miss?” measures it.") if counts else tuple(words)
+    return (*words, f"{CAVEAT} “What did we miss?” measures recall.") if accuracy else tuple(words)
 
 
-def _accuracy(counts: Counts) -> str:
-    tested = "Tested on documents that it had not learned from, it found"
-    if not counts.found:
-        return f"{tested} none of the {counts.labelled} passages that you accepted."
-    return (
-        f"{tested} {counts.hit} of the {counts.labelled} passages that you accepted"
-        f" (recall {counts.recall:.0%}), and {counts.right} of its {counts.found} finds were right"
-        f" (precision {counts.precision:.0%})."
-    )
+def _accuracy(accuracy: Accuracy) -> list[str]:
+    return [
+        f"Across the room, expect it to find about {accuracy.recall:.0%} of the passages (recall), and about"
+        f" {accuracy.precision:.0%} of its finds to be right (precision).",
+        f"Tested on documents that it had not learned from, it {_tally(accuracy.tested)}.",
+    ]
+
+
+def _tally(counts: Counts) -> str:
+    wrong = counts.found - counts.right
+    return f"found {counts.hit} of your {counts.labelled} accepted passages, with {wrong} wrong"
 
 
 def _no_figures(trained: Trained) -> str:

@@ -1,6 +1,7 @@
 """The way in: a deal's teachable fields, and a lesson and an audit for each."""
 
 import threading
+import zlib
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
@@ -15,7 +16,7 @@ from finecomb.teach.lesson import Lesson
 from finecomb.teach.library import Library
 
 LONGEST_TITLE, LONGEST_DESCRIPTION = 200, 5000
-_LONGEST_ID = 50
+_LONGEST_ID = 40
 
 
 class Teacher:
@@ -96,7 +97,10 @@ class Teacher:
 
 
 def _field(title: str, description: str, choices: Sequence[str], multiple: bool, silent: str | None) -> Field:
-    field_id = slug(title)[:_LONGEST_ID].rstrip("-")
+    field_id = slug(title)
+    if len(field_id) > _LONGEST_ID:
+        # Long questions often differ only at their end.
+        field_id = f"{field_id[:_LONGEST_ID].rstrip('-')}-{zlib.crc32(field_id.encode()):08x}"
     if not field_id:
         raise UsageError("Give it a title in words, such as: Data breach notice.")
     for name, text, limit in (

@@ -8,6 +8,7 @@ from functools import cached_property
 from finecomb.deal import Deal
 from finecomb.field import Field
 from finecomb.measures.counts import Counts
+from finecomb.teach.accuracy import Accuracy
 from finecomb.teach.decided import Decided, read_decided, versions_of
 from finecomb.teach.learner import Learner, Spot
 from finecomb.teach.library import Library, Listing
@@ -24,9 +25,9 @@ class Trained:
     queue: list[Spot]
     stamp: str
     """Changes with the field's wording and its decisions."""
-    passages: Counts
-    """Cross-validated, as are `answers`."""
+    accuracy: Accuracy
     answers: Counts | None = None
+    """A question's, cross-validated."""
 
     @property
     def whole(self) -> bool:
@@ -74,7 +75,7 @@ class Trainer:
             closed |= {key for key, each in decided.items() if each.answer}
             queue = learner.most_telling(frozenset(closed))
             answers = last.answers if last else None
-            yield Trained(listing, room, decided, learner, queue, stamp, learner.cross_validate(), answers)
+            yield Trained(listing, room, decided, learner, queue, stamp, learner.accuracy(), answers)
 
     def with_answers(self, trained: Trained) -> Trained:
         """The slowest figures, which can wait until the reviewer pauses."""
