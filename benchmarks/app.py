@@ -14,7 +14,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -29,7 +30,7 @@ from finecomb.deal.intake import Outcome, content_hash
 from finecomb.review import review
 
 CUAD = Path(__file__).resolve().parents[2] / "shared" / "data" / "cuad"
-REAL, PAGES, REPEATS = 40, 200, 7
+REAL, PAGES, REPEATS = 40, 200, 5
 
 # The time from the start of the navigation to the end of the first frame that holds the selector.
 STOPWATCH = """
@@ -105,16 +106,13 @@ def empty_page(folder: Path) -> Iterator[str]:
         server.shutdown()
 
 
-def first_screens(page: Page, address: str, selector: str, before: Callable[[], object]) -> list[float]:
-    times = []
-    for _ in range(REPEATS):
-        before()
-        # A window's name lasts from one page to the next.
-        page.evaluate("selector => window.name = selector", selector)
-        page.goto(address)
-        times.append(page.evaluate("firstScreen"))
-        page.wait_for_timeout(150)
-    return times
+def first_screen(page: Page, address: str, selector: str) -> float:
+    # A window's name lasts from one page to the next, within one origin.
+    page.evaluate("selector => window.name = selector", selector)
+    page.goto(address)
+    time = page.evaluate("firstScreen")
+    page.wait_for_timeout(400)
+    return time
 
 
 def teaching(page: Page, base: str) -> list[float]:
@@ -130,27 +128,30 @@ def teaching(page: Page, base: str) -> list[float]:
     return times
 
 
-def measure(page: Page, deal: Deal, address: str, empty: str) -> Iterator[tuple[str, list[float]]]:
-    page.goto(empty)
-    yield "An empty page", first_screens(page, empty, "body", lambda: None)
+def measure(page: Page, blank: Page, deal: Deal, address: str, empty: str) -> dict[str, list[float]]:
+    """The pages take turns, so that a busy moment falls on all alike."""
+    blank.goto(empty)
     page.goto(address)
     page.wait_for_selector(".tiles")
     base = page.url
     pdf, text = (f"documents/{deal.row(name).id}" for name in ("long.pdf", "long.txt"))
     chart, hit = "#chart tbody tr:nth-child(22)", ".hit:nth-child(7)"
-    for title, path, selector in (
-        ("The chart", "chart", chart),
-        ("The chart, sorted and filtered", "chart?sort=fact:agreement-date&where=status=read", chart),
-        ("A search for a phrase", "search?q=change+of+control", hit),
-        ("A search for a word in every document", "search?q=agreement", hit),
-        ("One topic down the room", "topics", ".evidence:nth-child(4)"),
-        ("A 200-page PDF, with its marks", pdf, "#viewer img + .layer mark"),
-        ("A 200-page text, with its marks", text, "#viewer mark"),
-    ):
-        yield title, first_screens(page, base + path, selector, lambda: None)
-    note = partial(deal.decide, "0.txt", Change("note", text="Seen."), by="Benchmark")
-    yield "The chart, just after a decision", first_screens(page, f"{base}chart", chart, note)
-    yield "Teaching: from a yes or no to the next proposal", teaching(page, base)
+    times = defaultdict(list)
+    for _ in range(REPEATS):
+        times["An empty page"].append(first_screen(blank, empty, "body"))
+        deal.decide("0.txt", Change("note", text="Seen."), by="Benchmark")
+        for title, path, selector in (
+            ("The chart, just after a decision", "chart", chart),
+            ("The chart", "chart", chart),
+            ("The chart, sorted and filtered", "chart?sort=fact:agreement-date&where=status=read", chart),
+            ("A search for a phrase", "search?q=change+of+control", hit),
+            ("A search for a word in every document", "search?q=agreement", hit),
+            ("One topic down the room", "topics", ".evidence:nth-child(4)"),
+            ("A 200-page PDF, with its marks", pdf, "#viewer img + .layer mark"),
+            ("A 200-page text, with its marks", text, "#viewer mark"),
+        ):
+            times[title].append(first_screen(page, base + path, selector))
+    return times | {"Teaching: from a yes or no to the next proposal": teaching(page, base)}
 
 
 def main() -> None:
@@ -164,14 +165,15 @@ def main() -> None:
         if not Deal.exists(folder):
             build(folder, scratch / "room", options.documents)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1440, "height": 860})
-        page.set_default_timeout(300_000)
-        page.add_init_script(STOPWATCH)
+        context = browser.new_context(viewport={"width": 1440, "height": 860})
+        context.set_default_timeout(300_000)
+        context.add_init_script(STOPWATCH)
+        page, blank = context.new_page(), context.new_page()
         with Deal.open(folder) as deal, serving(folder) as address, empty_page(scratch) as empty:
             print(f"{len(deal.names()):,} documents; the median of {REPEATS} visits.\n")
             print("| First screen | Median | Times the empty page | First visit |\n|---|---:|---:|---:|")
             floor = None
-            for title, times in measure(page, deal, address, empty):
+            for title, times in measure(page, blank, deal, address, empty).items():
                 floor = floor or median(times)
                 print(
                     f"| {title} | {median(times):.0f} ms | {median(times) / floor:.1f} | {times[0]:.0f} ms |"

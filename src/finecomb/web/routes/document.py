@@ -89,7 +89,7 @@ def image(
     picture = page_picture(_paged(desk, row, page).data, page, width=width, passwords=desk.passwords)
     stream = io.BytesIO()
     # Several times quicker to write than PNG, and at this quality as sharp.
-    picture.convert("RGB").save(stream, "JPEG", quality=92)
+    picture.convert("RGB").save(stream, "JPEG", quality=88)
     return Response(stream.getvalue(), media_type="image/jpeg")
 
 

@@ -8,6 +8,7 @@ import { watchEnds } from "./lists.js";
 import { base, part } from "./server.js";
 
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const AFTER_FIRST_FRAME = 50;
 const [table, drawer, menu, chooser] = ["#chart", "#drawer", "#menu", "#chooser"].map((id) => one(id));
 const headers = table.rows[0].cells;
 const currentCell = () => one(".current", table);
@@ -128,3 +129,4 @@ onRevision(async () => {
 const shown = new URLSearchParams(location.search).getAll("show").map((key) => ["show", key]);
 localStorage.setItem(`columns ${base.split("/").pop()}`, new URLSearchParams(shown));
 select(one("tbody th", table) ?? headers[0], { focus: false });
+requestAnimationFrame(() => setTimeout(() => table.classList.remove("opening"), AFTER_FIRST_FRAME));

@@ -43,7 +43,8 @@ export function drawn({ marks }, ...children) {
   const isOpen = (mark) => mark.style.includes("open");
   const shown = marks.some(isOpen) ? marks.filter((mark) => isOpen(mark) || !mark.data?.field) : marks;
   const coloured = shown.some(({ style }) => !["term", "reference", "bold"].includes(style));
-  const made = element(coloured ? "mark" : "span", { className: shown.map(({ style }) => style).join(" ") }, ...children);
+  const className = shown.map(({ style }) => style).join(" ");
+  const made = element(coloured ? "mark" : "span", { className }, ...children);
   const longestFirst = shown.toSorted((first, second) => second.end - second.start - (first.end - first.start));
   Object.assign(made.dataset, ...longestFirst.map(({ data }) => data));
   // A term or a reference has its own box to show.

@@ -12,6 +12,7 @@ const LINGER = 80;
 export class PageView {
   #near = new Set();
   #zoom = 1;
+  #turn = Promise.resolve();
 
   /** Pictures start to load at once. `ready` brings `{contract, marks}`, which the marks wait for. */
   constructor(viewer, address, count, ready, { onSelect, onFailure }) {
@@ -70,9 +71,9 @@ export class PageView {
   }
 
   async load(page) {
-    const width = Math.min(Math.round(WIDEST * this.#zoom * Math.max(devicePixelRatio, 1.5)), 3000);
+    const width = Math.min(Math.round(WIDEST * this.#zoom * (devicePixelRatio > 1 ? 2 : 1.5)), 3000);
     if (!(page.width >= width)) Object.assign(page, { width, pictured: this.#picture(page, width) });
-    page.worded ??= page.pictured.then(() => this.#words(page));
+    page.worded ??= this.#words(page);
     try {
       await Promise.all([page.pictured, page.worded]);
       this.#paint(page);
@@ -85,11 +86,15 @@ export class PageView {
   #see(page, isNear) {
     if (!isNear) return this.#near.delete(page);
     this.#near.add(page);
-    setTimeout(() => this.#near.has(page) && this.load(page), page.width ? 0 : LINGER);
+    // A page that is not on the screen yet must not slow the one that is.
+    const inTurn = () => (this.#turn = this.#turn.then(() => this.#near.has(page) && this.load(page)));
+    if (page.width) inTurn();
+    else setTimeout(inTurn, LINGER);
   }
 
   async #picture(page, width) {
-    const image = element("img", { alt: `Page ${page.number}`, src: `${this.address}/pages/${page.number}/image?width=${width}` });
+    const src = `${this.address}/pages/${page.number}/image?width=${width}`;
+    const image = element("img", { alt: `Page ${page.number}`, src });
     await image.decode();
     const shape = `${image.naturalWidth} / ${image.naturalHeight}`;
     page.element.style.setProperty("--shape", shape);

@@ -24,7 +24,7 @@ function onSelect(span, { clientX: x, clientY: y }) {
 
 function onFailure(page) {
   if (view !== pages) return;
-  const message = `Page ${page} cannot be drawn, so the text is shown. For a locked file, start the server with --password.`;
+  const message = `Page ${page} cannot be drawn, so the text is shown. If it is locked, serve with --password.`;
   toast(message, { label: "Dismiss", lasting: true });
   ready.then(() => view === pages && switchView());
 }
