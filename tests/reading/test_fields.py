@@ -115,6 +115,7 @@ def test_docx(body, expected):
         (r"One.\par}{\rtf1 Two.\par", "One.|Two."),
         (r"\u8220\ldblquote Term\u8221\rdblquote", "“Term”"),
         (r"{\field{\*\fldinst FORMCHECKBOX{\*\formfield{\fftype1\ffres25\ffdefres1}}}} Sole", "☒ Sole"),
+        (r"{\field No code.}", "No code."),
         (r"Seller\column Buyer", "Seller|Buyer"),
         (r"{\upr{Fees}{\*\ud{Fees}}}", "Fees"),
     ],
@@ -123,7 +124,9 @@ def test_rtf(body, expected):
     assert "|".join(lines(rtf(body))) == expected
 
 
-@pytest.mark.parametrize("chunk", [b"<html><p>No assignment.</p></html>", rtf("No assignment.")])
+@pytest.mark.parametrize(
+    "chunk", [b"<html><p>No assignment.</p></html>", rtf("No assignment."), docx(paragraph("No assignment."))]
+)
 def test_a_file_that_a_generator_pasted_into_a_docx_is_read_in_its_place(chunk):
     body = paragraph("One.") + '<w:altChunk xmlns:r="urn:r" r:id="aFChunk"/>' + paragraph("Two.")
     reading = read(docx(body, aFChunk=chunk))

@@ -174,3 +174,10 @@ def test_the_command_keeps_a_documents_text_from_steering_the_terminal(tmp_path,
     printed = capsys.readouterr().out
     assert "a.txt (text): read" in printed
     assert "\x1b" not in printed
+
+
+def test_an_empty_html_alternative_does_not_hide_the_text():
+    message = EmailMessage()
+    message.set_content("We give notice.")
+    message.add_alternative("<html></html>", subtype="html")
+    assert words(message.as_bytes()) == "We give notice."

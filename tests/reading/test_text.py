@@ -125,3 +125,19 @@ def test_plain_text_that_looks_like_another_format_is_left_as_it_is(text):
 def test_html_says_what_it_leaves_out(markup, text, status):
     reading = read(f"<html>{markup}</html>".encode())
     assert (" ".join(reading.source.split()), reading.status) == (text, status)
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        (
+            "<font face=Symbol>&#179;</font> 99% <b style='font-family: Wingdings'>&#253;</b> Sole",
+            "≥ 99% ☒ Sole",
+        ),
+        ("<p style='font-family: Arial, Symbol'>5 m&#179;</p>", "5 m³"),
+        ("Cap $1,000<sup>1</sup> on the 1<sup>st</sup>", "Cap $1,000 1 on the 1st"),
+        ("<select><option>Texas<option selected>Ohio</select> law", "Ohio law"),
+    ],
+)
+def test_html_reads_as_it_is_shown(markup, text):
+    assert read(f"<html>{markup}</html>".encode()).source == text

@@ -64,7 +64,7 @@ def _leaves(part: MIMEPart) -> Iterator[MIMEPart]:
         yield part
         return
     leaves = [list(_leaves(inner)) for inner in part.iter_parts()]
-    richest = next((group for group in reversed(leaves) if any(map(_is_body, group))), None)
+    richest = next((group for group in reversed(leaves) if any(map(_has_text, group))), None)
     for group in leaves:
         repeated = part.get_content_subtype() == "alternative" and group is not richest
         yield from (leaf for leaf in group if not (repeated and _is_body(leaf)))
@@ -74,6 +74,11 @@ def _is_body(part: MIMEPart) -> bool:
     return part.get_content_type() in ("text/plain", "text/html") and not (
         part.get_filename() or part.is_attachment()
     )
+
+
+def _has_text(part: MIMEPart) -> bool:
+    """Some mailers send an empty page beside the real text. A long body is not parsed to find that out."""
+    return _is_body(part) and (len(_content(part)) > 5_000 or bool(_body(part).source.strip()))
 
 
 def _body(part: MIMEPart) -> Reading:

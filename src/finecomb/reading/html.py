@@ -14,6 +14,7 @@ from finecomb.reading import limits
 from finecomb.reading.flow import Flow, inches
 from finecomb.reading.numbering import BULLET, spell
 from finecomb.reading.plain import decode
+from finecomb.reading.symbols import in_font
 
 _BLOCKS = {
     "address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "div", "dl", "dt",
@@ -31,6 +32,7 @@ _LIST_STYLE = re.compile(r"list-style(?:-type)?:([\w-]+)")
 _STYLED_LISTS = re.compile(r"counter-increment|\bol\b[^{}<]{0,200}\{[^{}]{0,500}list-style")
 _SHEET = re.compile(r"<style\b[^<>]*>((?:[^<]|<!--)*)", re.IGNORECASE)
 _CLASS = re.compile(r"\s*(?:<!--)?\s*\w*\.([\w-]+)\s*")
+_FONT = re.compile(r"font(?:-family)?:[^;,]*?\b(?<!ui )(symbol|wingdings(?: 2)?)\b")
 _SIDE = re.compile(r"(?<![\w-])(width|height):([^;]*)")
 _DISPLAY = re.compile(r"(?<![\w-])display:([\w-]+)")
 _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
@@ -88,6 +90,7 @@ class _Open(NamedTuple):
     ends_page: bool = False
     folded: bool = False
     """Hidden by a style, which a script may undo at a click."""
+    font: str = ""
 
 
 def _display(tag: str, style: str) -> str:
@@ -112,7 +115,7 @@ class _Walk:
         self.open = [_Open()]
         self.lists: list[tuple[str, int]] = []
         self.number = ""
-        self.spaced = True
+        self.spaced, self.after_digit, self.raised = True, False, False
         self.kept = self.shown = self.folded = self.unsized = 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -121,11 +124,16 @@ class _Walk:
         struck |= not self.struck_classes.isdisjoint(attributes.get("class", "").split())
         self.flow.redline |= struck or tag == "ins"
         outer, display = self.open[-1], _display(tag, style)
-        unseen = struck or tag in _UNSEEN or (outer.hidden and not outer.folded)
+        unchosen = tag == "option" and "selected" not in attributes
+        unseen = struck or unchosen or tag in _UNSEEN or (outer.hidden and not outer.folded)
         folded = not unseen and (outer.folded or "hidden" in attributes or "display:none" in style)
         hidden = unseen or folded
         ends_page = "break-after:always" in style or "break-after:page" in style
-        self.open.append(_Open(display, hidden, outer.keeps_breaks or tag == "pre", ends_page, folded))
+        font = outer.font
+        if "face" in attributes or "font-family" in style or "font:" in style:
+            named = _FONT.search(attributes.get("style", "").lower())
+            font = named[1] if named else attributes.get("face", "")
+        self.open.append(_Open(display, hidden, outer.keeps_breaks or tag == "pre", ends_page, folded, font))
         if hidden:
             return
         if "break-before:always" in style or "break-before:page" in style or tag == "page":
@@ -137,6 +145,8 @@ class _Walk:
         elif tag == "br":
             self.flow.add("\n")
             self.spaced = True
+        elif tag == "sup":
+            self.raised = True
         elif tag in ("ol", "ul"):
             self.start_list(tag, attributes, style)
         elif tag == "li" and self.lists:
@@ -159,7 +169,7 @@ class _Walk:
             self.flow.unread("hidden part")
 
     def end(self, tag: str) -> None:
-        display, hidden, _, ends_page, _ = self.open.pop() if len(self.open) > 1 else self.open[0]
+        display, hidden, _, ends_page, *_ = self.open.pop() if len(self.open) > 1 else self.open[0]
         if hidden:
             return
         if not display.startswith("inline"):
@@ -191,9 +201,11 @@ class _Walk:
             text = _WHITE_SPACE.sub(" ", text)
             text = text.lstrip(" ") if self.spaced else text
         if text:
-            self.spaced = text.endswith(" ")
+            if self.raised and self.after_digit and text[0].isdigit():
+                text = " " + text  # A footnote's mark must not lengthen an amount.
+            self.spaced, self.after_digit, self.raised = text.endswith(" "), text[-1].isdigit(), False
             self.shown += len(text)
-            self.flow.add(text)
+            self.flow.add(in_font(self.open[-1].font, text))
 
     def close(self) -> None:
         self.end_paragraph()

@@ -10,7 +10,7 @@ from finecomb.reading.flow import Flow
 from finecomb.reading.numbering import Counters
 from finecomb.reading.office.doc_tables import STYLE, Properties, Table, WordFile, number, strings
 from finecomb.reading.office.fields import MENU, TICK_BOX, Fields, form_value
-from finecomb.reading.office.symbols import in_font, symbol
+from finecomb.reading.symbols import in_font, symbol
 
 _DELETED, _INSERTED, _HIDDEN, _STRUCK, _DOUBLY_STRUCK = 0x0800, 0x0801, 0x083C, 0x0837, 0x2A53
 _PICTURE, _FORM_DATA, _EMBEDDED = 0x6A03, 0x0806, 0x080A

@@ -7,11 +7,12 @@ from collections import Counter
 
 from finecomb.document import Reading
 from finecomb.reading.flow import Flow, inches
+from finecomb.reading.formats import identify
 from finecomb.reading.office.docx_lists import Lists, Styles, attribute, is_on, value
 from finecomb.reading.office.fields import Fields
 from finecomb.reading.office.package import Element, Package, local_name
-from finecomb.reading.office.symbols import in_font, symbol
 from finecomb.reading.readers import read
+from finecomb.reading.symbols import in_font, symbol
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SETTINGS = {"pPr", "rPr", "sectPr", "tblPr", "tblGrid", "trPr", "tcPr", "sdtPr", "sdtEndPr", "rt"}
@@ -20,7 +21,8 @@ _SIDE = re.compile(r"(?<![\w-])(?:width|height):([^;]*)")
 _EMUS_AN_INCH = 914_400
 
 
-def read_docx(data: bytes) -> Reading:
+def read_docx(data: bytes, *, pasted: bool = False) -> Reading:
+    """What is pasted into a `pasted` file is reported and not read, so that nesting has an end."""
     package = Package(data)
     main = next(iter(_related(package, "").get("officeDocument", {}).values()), "word/document.xml")
     related = _related(package, main)
@@ -32,7 +34,7 @@ def read_docx(data: bytes) -> Reading:
         ]
         for kind in ("styles", "numbering", "footnotes", "endnotes", "header", "footer")
     }
-    walk, flow = _Walk(parts, package, related.get("aFChunk", {})), Flow()
+    walk, flow = _Walk(parts, package, {} if pasted else related.get("aFChunk", {})), Flow()
     walk.children(package.required(main), flow)
     for kind in ("header", "footer"):
         for root in parts[kind]:
@@ -210,8 +212,10 @@ class _Walk:
 
     def chunk(self, element: Element, flow: Flow) -> None:
         """Contract generators paste in whole files of HTML, RTF or DOCX, which Word merges when it opens."""
-        name = self.chunks.pop(next(iter(element.values()), ""), "")
-        flow.include(read(self.package.content(name), ocr=False))
+        name = self.chunks.pop(str(next(iter(element.values()), "")), "")
+        content = self.package.content(name)
+        is_docx = content and identify(content) == "docx"
+        flow.include(read_docx(content, pasted=True) if is_docx else read(content, ocr=False))
 
     def drawing(self, element: Element, flow: Flow) -> None:
         extent = element.find("{*}extent")

@@ -8,7 +8,7 @@ from typing import Any
 
 from finecomb.reading.flow import Flow
 from finecomb.reading.numbering import Counters, Level, ListUse
-from finecomb.reading.office.symbols import symbol
+from finecomb.reading.symbols import symbol
 
 TICK_BOX, MENU, UNSET = 1, 2, 25
 """DOC's and RTF's codes for two kinds of form field, and for one that nobody has filled."""
@@ -58,9 +58,9 @@ class Fields:
     def begin(self) -> None:
         self._open.append(_Field())
 
-    def separate(self) -> None:
+    def separate(self, *, in_code: bool = False) -> None:
         if self._open:
-            self._open[-1].in_code = False
+            self._open[-1].in_code = in_code
 
     def code(self, text: str) -> None:
         if self._open:

@@ -14,7 +14,7 @@ from finecomb.reading.numbering import BULLET
 from finecomb.reading.office.fields import UNSET, Fields, form_value
 from finecomb.reading.office.rtf_lists import Lists
 from finecomb.reading.office.rtf_tokens import tokens, unescape
-from finecomb.reading.office.symbols import in_font
+from finecomb.reading.symbols import in_font
 
 _CHARACTERS = {
     "tab": "\t", "line": "\n", "page": "\n", "column": "\n", "emdash": "—", "endash": "–", "emspace": " ",
@@ -120,6 +120,9 @@ class _Walk:
             self.settings, self.choices = {}, []
         elif mode == "field":
             self.fields.begin()
+            self.fields.separate()
+        elif mode == "code":
+            self.fields.separate(in_code=True)
         if mode in ("Header", "Footer", "Footnote", "box"):
             group.flow, group.use = Flow(self.flow), 0
 
@@ -166,8 +169,6 @@ class _Walk:
                 self.add(_CHARACTERS[word])
             case "u":
                 self.unicode(chr(value % 65_536))
-            case "fldrslt":
-                self.fields.separate()
             case "uc":
                 group.fallback = max(value, 0)
             case "f":

@@ -3,13 +3,13 @@
 import ctypes
 import struct
 from collections.abc import Callable, Iterator
-from itertools import repeat
+from itertools import compress, repeat
 from typing import Any
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from finecomb.reading.geometry import Rect, enclose
+from finecomb.reading.geometry import Rect
 
 THIN = 3
 """In points."""
@@ -19,9 +19,9 @@ _UNPACK = struct.Struct("4f").unpack
 
 
 def unchecked(function: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
-    """A function of PDFium's without the checks of type, which take longer than the call."""
-    bare = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
-    bare.restype = result
+    """A function of PDFium's that neither checks types nor frees the GIL, which take longer than the call."""
+    bare: Any = ctypes.cast(function, ctypes.PYFUNCTYPE(result))
+    bare.argtypes = None
     return bare  # type: ignore[no-any-return]
 
 
@@ -45,8 +45,9 @@ class Drawings:
         self._gather(map(_OF_PAGE, repeat(page.raw), range(raw.FPDFPage_CountObjects(page.raw))), ())
 
     def _gather(self, handles: Iterator[Any], matrices: tuple[_Matrix, ...]) -> None:
-        text = raw.FPDF_PAGEOBJ_TEXT
-        for kind, handle in [(kind, each) for each in handles if (kind := _KIND(each)) != text]:
+        objects, text = list(handles), raw.FPDF_PAGEOBJ_TEXT
+        kinds = list(map(_KIND, objects))
+        for kind, handle in compress(zip(kinds, objects, strict=True), map(text.__ne__, kinds)):
             if kind == raw.FPDF_PAGEOBJ_PATH:
                 left, top, right, bottom = rect = self._bounds(handle, matrices)
                 narrow, flat = right - left < THIN, bottom - top < THIN
@@ -65,8 +66,6 @@ class Drawings:
     def _bounds(self, handle: Any, matrices: tuple[_Matrix, ...]) -> Rect:
         _BOUNDS(handle, *self._edges)
         x1, y1, x2, y2 = _UNPACK(self._box)
-        if not matrices:
-            return x1, -y2, x2, -y1
         for a, b, c, d, e, f in matrices:
             x1, y1, x2, y2 = (
                 a * x1 + c * y1 + e,
@@ -74,4 +73,6 @@ class Drawings:
                 a * x2 + c * y2 + e,
                 b * x2 + d * y2 + f,
             )
-        return enclose([(x1, -y1, x1, -y1), (x2, -y2, x2, -y2)])
+        if x1 > x2:
+            x1, x2 = x2, x1
+        return (x1, -y2, x2, -y1) if y1 < y2 else (x1, -y1, x2, -y2)

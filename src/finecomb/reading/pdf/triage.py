@@ -7,6 +7,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from finecomb.reading.geometry import area, overlap
+from finecomb.reading.pdf.drawings import unchecked
 from finecomb.reading.pdf.layers import is_misread
 from finecomb.reading.pdf.opening import Frame
 from finecomb.reading.pdf.typed import TypedText
@@ -25,6 +26,7 @@ _SUSPECT = bytes(ord("?") if re.match(_NONSENSE, chr(code)) else code for code i
 _COMMON_WORDS = re.compile(r" (?:the|and|of|to|THE|AND|OF|de|der|und|di|en|la|og|och) ")
 _LETTERS = re.compile(r"[^\W\d_]")
 _VOWELS = re.compile("[aeiouyAEIOUY\u0370-\uffff]")
+_HAS_NO_MAP = unchecked(raw.FPDFText_HasUnicodeMapError)
 
 
 def is_garbled(typed: TypedText, text: str) -> bool:
@@ -35,8 +37,8 @@ def is_garbled(typed: TypedText, text: str) -> bool:
     if len(text) > 200 and is_invisible(typed, typed.lines[len(typed.lines) // 2].first) and is_misread(text):
         return True
     long = [line for line in typed.lines[::2] if len(line.text) > 20 and line.first < typed.count]
-    has_no_map, handle = raw.FPDFText_HasUnicodeMapError, typed.textpage.raw
-    unmapped = " ".join([line.text for line in long if has_no_map(handle, line.first + 9)])
+    handle = typed.textpage.raw
+    unmapped = " ".join([line.text for line in long if _HAS_NO_MAP(handle, line.first + 9)])
     if len(unmapped) > 40 and not _COMMON_WORDS.search(unmapped):
         return True
     if len(text) < 200 or _COMMON_WORDS.search(text):

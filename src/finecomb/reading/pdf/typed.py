@@ -22,6 +22,7 @@ _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _FILLED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 
 _CHARACTER_BOX = unchecked(raw.FPDFText_GetLooseCharBox)
+_line = partial(tuple.__new__, Line)  # Half the time of `Line(...)`.
 _UNPACK_BOX = struct.Struct("4f").unpack
 
 
@@ -71,23 +72,16 @@ class TypedText:
 
     def _lines(self, text: str) -> list[Line]:
         """Asking PDFium about every character would double the time, so only each line's ends are placed."""
-        parts, firsts, lasts = [], [], []
-        for piece, offset in _split(text):
-            if part := piece.strip():
-                first = offset + piece.index(part[0])
-                parts.append(part)
-                firsts.append(first)
-                lasts.append(first + len(part) - 1)
+        parts = _split(text)
         if not parts:
             return []
-        longest = parts.index(max(parts, key=len))
-        self._face_upright(firsts[longest], lasts[longest])
-        lines = []
-        for part, first, head, tail in zip(
-            parts, firsts, map(self._locate, firsts), map(self._locate, lasts), strict=True
-        ):
+        longest, first = max(parts, key=lambda part: len(part[0]))
+        self._face_upright(first, first + len(longest) - 1)
+        lines, locate = [], self._locate
+        for part, first in parts:
+            head, tail = locate(first), locate(first + len(part) - 1)
             if tail[3] == head[3] and tail[0] >= head[0]:
-                lines.append(Line(part, first, head[0], head[1], tail[2], head[3]))
+                lines.append(_line((part, first, head[0], head[1], tail[2], head[3])))
             elif tail[1] > head[3] or tail[3] < head[1] or tail[0] < head[0]:
                 lines.append(Line(part, first, *enclose([head, tail])))
             else:  # The lower end gives the height: the other may be a footnote's mark.
@@ -120,19 +114,19 @@ class TypedText:
         return _SURROGATE_PAIR.sub(_whole_character, text)
 
 
-def _split(text: str) -> Iterator[tuple[str, int]]:
-    """Each line, and its offset."""
+def _split(text: str) -> list[tuple[str, int]]:
+    """Each line without the space around it, and its offset."""
     for mark in "\t\v\f\x85\xa0\u2028\u2029":
         text = text.replace(mark, " ")
-    offset = 0
-    for line in text.replace("\r\n", " \n").replace("\r", "\n").split("\n"):
-        if _HYPHEN in line:
-            *broken, line = line.split(_HYPHEN)
-            for piece in broken:
-                yield piece + "-", offset
-                offset += len(piece) + 1
-        yield line, offset
-        offset += len(line) + 1
+    parts, offset = [], 0
+    for piece in text.replace("\r\n", " \n").replace("\r", "\n").replace(_HYPHEN, f"{_HYPHEN}\n").split("\n"):
+        if part := piece.strip():
+            first = offset + piece.index(part[0])
+            if part[-1] == _HYPHEN:
+                part, offset = part[:-1] + "-", offset - 1  # The break after it is not PDFium's.
+            parts.append((part, first))
+        offset += len(piece) + 1
+    return parts
 
 
 def _whole_character(pair: re.Match[str]) -> str:
