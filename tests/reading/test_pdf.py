@@ -1,4 +1,5 @@
 import io
+import re
 import textwrap
 
 import pypdfium2 as pdfium
@@ -37,6 +38,11 @@ BY_ROWS = sorted(LEFT + RIGHT, key=lambda placed: placed[1])
     [
         pytest.param(LEFT + RIGHT, PROSE, id="columns"),
         pytest.param(RIGHT + LEFT, PROSE, id="the right column first"),
+        pytest.param(
+            LEFT + RIGHT[:10] + column(["Law", "Notices", "Term"], 50, 235),
+            " ".join([*LINES[:20], "Law Notices Term"]),
+            id="short lines under columns",
+        ),
         pytest.param(BY_ROWS, PROSE, id="columns drawn row by row"),
         pytest.param(
             [(50, 760, "Page 1"), *BY_ROWS, (450, 40, "Draft")], f"Draft {PROSE} Page 1", id="with margins"
@@ -64,6 +70,31 @@ BY_ROWS = sorted(LEFT + RIGHT, key=lambda placed: placed[1])
 )
 def test_reading_order(placed, expected):
     assert words(pdf(placed)) == expected
+
+
+@pytest.mark.parametrize("degrees", [30, 45, -45, 90])
+@pytest.mark.parametrize("drawn_after", [0, 3, 6])
+def test_a_watermark_stays_out_of_the_sentences_that_it_crosses(degrees, drawn_after):
+    mark = "Downloaded from the data room by counsel, in strict confidence"
+
+    def draw(canvas):
+        write(canvas, column(LINES[:6])[:drawn_after])
+        canvas.saveState()
+        canvas.translate(200, 640)
+        canvas.rotate(degrees)
+        canvas.drawString(0, 0, mark)
+        canvas.restoreState()
+        write(canvas, column(LINES[:6])[drawn_after:])
+
+    assert read(pdf(draw)).source == "\n".join([*LINES[:6], "", mark])
+
+
+def test_a_page_that_cannot_be_decoded_is_not_taken_for_a_blank_one():
+    data = bytearray(pdf(column(CLAUSE), column(LINES), []))
+    start = list(re.finditer(rb"\nstream\r?\n", data))[1].end()
+    data[start : start + 60] = b"!" * 60
+    reading = read(bytes(data))
+    assert (reading.status, reading.problem) == ("partial", "Page 2 could not be read: it is damaged.")
 
 
 def test_justified_typescript_is_not_taken_for_columns():

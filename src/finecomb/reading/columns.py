@@ -1,7 +1,7 @@
 """Finding newspaper columns. Tables and signature blocks look alike, but are not running prose."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median
 
 from finecomb.reading.geometry import Line
@@ -14,19 +14,31 @@ def split_columns(lines: list[Line]) -> list[list[Line]]:
     """The parts of a page in reading order, each with its lines in the order given."""
     for gutter in _gutters(lines):
         parts: list[list[Line]] = [[]]
+        order = {id(line): index for index, line in enumerate(lines)}
         for band in _bands(lines, gutter):
             head, body, foot = _peel(band)
             left = [line for line in body if line.right <= gutter]
             right = [line for line in body if line.right > gutter]
             if _are_columns(left, right):
+                after = _drawn_after(left, right, order)
+                left, foot = left[: len(left) - len(after)], after + foot
                 parts[-1] += head
                 parts += *split_columns(left), *split_columns(right), foot
             else:
                 parts[-1] += band
         if len(parts) > 1:
-            order = {id(line): index for index, line in enumerate(lines)}
             return [sorted(part, key=lambda line: order[id(line)]) for part in parts if part]
     return [lines]
+
+
+def _drawn_after(left: list[Line], right: list[Line], order: dict[int, int]) -> list[Line]:
+    """Short lines under two columns look like more of the left one, but were drawn after both."""
+    places = [order[id(line)] for line in right]
+    start, end = min(places), max(places)
+    beside = [order[id(line)] for line in left if line.top < right[-1].bottom]
+    if max(beside, default=start) >= start:
+        return []  # They were drawn row by row.
+    return list(takewhile(lambda line: order[id(line)] > end, reversed(left)))[::-1]
 
 
 def _gutters(lines: list[Line]) -> Iterator[float]:

@@ -1,5 +1,7 @@
 """A PDF's pages, and what OCR needs of those that are scans."""
 
+import io
+import re
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 _BALLOON = "Deleted: "
 """How Word prints a deletion in the margin."""
+_BLANK_BYTES = 250
 _SCAN_DPI = 200
 _SCAN_SIDES = (1_600, 4_000)
 """Bounds on the longer side in pixels: scanners and phones often give a page a wrong size in points."""
@@ -85,12 +88,29 @@ def _read_page(pdf: pdfium.PdfDocument, index: int) -> tuple[Page, bool]:
             typed = TypedText(page)
             text = compose(typed.lines)
             scanned = is_garbled(typed, text) or shows_more(page, typed, text)
+            lost = not (text or scanned or raw.FPDFPage_CountObjects(page.raw)) and _has_content(pdf, index)
     except pdfium.PdfiumError:
+        lost = True
+    if lost:
         return Page("", problem="it is damaged"), False
     redline = typed.redline or (
         _BALLOON in text and any(line.text.startswith(_BALLOON) for line in typed.lines)
     )
     return Page("", problem=limits.WAITING) if scanned else Page(text), redline
+
+
+def _has_content(pdf: pdfium.PdfDocument, index: int) -> bool:
+    """PDFium shows a page that it cannot decode as blank. A copy of it shows how much it should hold."""
+    with closing(pdfium.PdfDocument.new()) as copy:
+        copy.import_pages(pdf, [index])
+        copy.save(stream := io.BytesIO())
+    data = stream.getvalue()
+    contents = re.search(rb"/Contents ?\[?((?: ?\d+ 0 R)+)", data)
+    lengths = [
+        re.search(rb"\n%s 0 obj\s*<<[^\n]*?/Length (\d+)" % number, data)
+        for number in re.findall(rb"(\d+) 0 R", contents[1] if contents else b"")[:20]
+    ]
+    return any(int(length[1]) > _BLANK_BYTES for length in lengths if length)
 
 
 def scan_of(pdf: pdfium.PdfDocument, number: int) -> "tuple[Image, list[tuple[str, Rect]]]":

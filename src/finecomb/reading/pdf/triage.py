@@ -87,6 +87,6 @@ def _has_ocr_layer(typed: TypedText, text: str) -> bool:
 def _tallest_gap(page: pdfium.PdfPage, typed: TypedText) -> float:
     """As a share of the page's height, the margins' excess over a tenth each included."""
     height = max(page.get_size())
-    tops = sorted([line.top for line in typed.lines])
+    tops = sorted([line.top for line in typed.lines[: typed.level]]) or [0]
     inner = max([below - above for above, below in pairwise(tops)], default=0)
     return float(max(inner, 0.92 * height - (tops[-1] - tops[0])) / height)

@@ -1,8 +1,10 @@
 """The text that a PDF page holds as text: its content and its filled fields."""
 
 import ctypes
+import math
 import re
 import struct
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from operator import itemgetter
@@ -18,6 +20,8 @@ from finecomb.reading.pdf.struck import find_struck, without
 _HYPHEN = "\ufffe"
 """PDFium's mark for a hyphen at a line's end. It leaves the line break out."""
 _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]")
+_ASKEW = 0.17
+"""In quarter turns: 15 degrees, more than any scan is skewed."""
 _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _FILLED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 
@@ -36,6 +40,7 @@ class TypedText:
         self._pointer = ctypes.byref(self._box)
         self.count = raw.FPDFText_CountChars(self._handle)
         self._added: list[Rect] = []
+        self._aside: list[tuple[str, int]] = []
         self._quarters = 0
         lines = self._lines(self._characters())
         self.drawings = Drawings(page)
@@ -56,6 +61,11 @@ class TypedText:
         self.lines = arrange(lines, self._locate)
         if struck:
             self.lines = without(struck, self.lines)
+        self.level = len(self.lines)
+        """How many of the lines are level. Watermarks and stamps up the margin follow them."""
+        for part, first in self._aside:  # Each is a paragraph, below all else.
+            top = (self.lines[-1].bottom if self.lines else 0) + 1_000
+            self.lines.append(Line(part, first, 0, top, 1, top + 10))
 
     def rect(self, first: int, end: int) -> Rect:
         """Where some characters of one line are, in the page's points with y negated."""
@@ -75,13 +85,14 @@ class TypedText:
         parts = _split(text)
         if not parts:
             return []
-        longest, first = max(parts, key=lambda part: len(part[0]))
-        self._face_upright(first, first + len(longest) - 1)
+        self._face_upright(parts)
         lines, locate = [], self._locate
         for part, first in parts:
             head, tail = locate(first), locate(first + len(part) - 1)
-            if tail[3] == head[3] and tail[0] >= head[0]:
+            if tail[3] == head[3] and tail[0] > head[0]:
                 lines.append(_line((part, first, head[0], head[1], tail[2], head[3])))
+            elif self._is_askew(first + len(part) - 1):
+                lines += self._set_aside(part, first)
             elif tail[1] > head[3] or tail[3] < head[1] or tail[0] < head[0]:
                 lines.append(Line(part, first, *enclose([head, tail])))
             else:  # The lower end gives the height: the other may be a footnote's mark.
@@ -94,11 +105,33 @@ class TypedText:
         self._added += [rect] * len(value)
         return Line(value, first, *self._locate(first))
 
-    def _face_upright(self, start: int, end: int) -> None:
-        first, last = self._locate(start), self._locate(end)
-        across, down = last[0] - first[0], last[1] - first[1]
-        if abs(down) > abs(across) or across < 0:
-            self._quarters = -round(raw.FPDFText_GetCharAngle(self._handle, start) / 1.5708) % 4
+    def _face_upright(self, parts: list[tuple[str, int]]) -> None:
+        """The longest line may be a stamp up the margin, so where it is not level they all have a say."""
+        _, longest = max(parts, key=lambda part: len(part[0]))
+        if self._turns(longest):
+            votes: Counter[int] = Counter()
+            for part, first in parts:
+                if abs((turns := self._turns(first)) - round(turns)) < _ASKEW:
+                    votes[-round(turns) % 4] += len(part)
+            self._quarters = max(votes, key=votes.__getitem__, default=0)
+
+    def _turns(self, index: int) -> float:
+        """A character's angle, in clockwise quarter turns."""
+        return float(raw.FPDFText_GetCharAngle(self._handle, index)) / (math.pi / 2)
+
+    def _is_askew(self, index: int) -> bool:
+        return _ASKEW < (self._turns(index) + self._quarters) % 4 < 4 - _ASKEW
+
+    def _set_aside(self, part: str, first: int) -> list[Line]:
+        """Keep a watermark out of the sentences that it crosses. PDFium may join it to a level line."""
+        places = [at for at, letter in enumerate(part) if letter != " "]
+        level = [at for at in places if not self._is_askew(first + at)]
+        end = level[-1] + 1 if level else 0
+        start = next(at for at in places if at >= end)
+        self._aside.append((part[start:], first + start))
+        if not level:
+            return []
+        return [Line(part[:end], first, *enclose([self._locate(first), self._locate(first + end - 1)]))]
 
     def _characters(self) -> str:
         """One character for each of PDFium's, so that an offset is an index."""
