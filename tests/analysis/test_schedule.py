@@ -288,6 +288,15 @@ def test_stock_and_asset_stand_side_by_side_until_a_structure_is_set():
     ]
 
 
+def test_rows_that_need_review_come_in_order_of_substance():
+    rows = analysed(
+        contract(OPENING + BAN, "a.txt", possible={"anti-assignment": "may assign"}),
+        control({"change-of-control-of": ""}, name="b.txt"),
+        control({"change-of-control-effect": "termination"}, text=f"{CONTROL} So it ends.", name="c.txt"),
+    ).consents
+    assert [(row.name, row.outcome) for row in rows] == [(f"{each}.txt", REVIEW) for each in "cba"]
+
+
 def test_only_a_persons_check_clears_a_contract():
     topics = ["anti-assignment", "change-of-control"]
     spared = {"assignment-binds": "Customer"}

@@ -44,6 +44,7 @@ _REACH_WORDS = {
     "merger": "a merger",
     "operation-of-law": "operation of law",
 }
+ONLY_POSSIBLE = "that is only a possible finding"
 SURE = 0.8
 """An unchecked finding spares the target only from this confidence, since a miss costs more than a look."""
 
@@ -146,7 +147,7 @@ def _assignment(why: _Reasoning, structure: Structure) -> Iterator[Point]:
             verb = "restricts" if restricts.value == "yes" else "deals with"
             yield why.spares(f"{verb} assignment without reaching {a_deal(structure)}")
     elif not (found or restricts.checked):
-        why.doubts.insert(0, "that is only a possible finding")
+        why.doubts.insert(0, ONLY_POSSIBLE)
         yield why.bites(["consent"], "may restrict assignment")
     elif restricts.value != "yes":
         if not restricts.checked:
@@ -253,7 +254,7 @@ def _control(why: _Reasoning, structure: Structure) -> Iterator[Point]:
     effects = [effect for effect in EFFECTS if effect in answer.values]
     if why.clause.state != "found" and not (answer.checked and effects):
         if why.cites:
-            why.doubts.append("that is only a possible finding")
+            why.doubts.append(ONLY_POSSIBLE)
             yield why.bites(["consent"], "may bear on a change of control")
         return
     why.cites += why.wording.definitions

@@ -70,7 +70,7 @@ class Analysis:
     def consents(self) -> list[Consent]:
         """The consent schedule, most pressing first."""
         rows = (schedule_row(family, self.sides, self.structures) for family in self.contracts)
-        return sorted(rows, key=lambda row: OUTCOMES.index(row.outcome))
+        return sorted(rows, key=lambda row: row.rank)
 
     @cached_property
     def flags(self) -> list[Flag]:

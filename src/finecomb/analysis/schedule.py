@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from finecomb.analysis.consents import EFFECTS, Effect, Point, assess
+from finecomb.analysis.consents import EFFECTS, ONLY_POSSIBLE, Effect, Point, assess
 from finecomb.analysis.digest import Digest, Tracking
 from finecomb.analysis.families import Family
 from finecomb.analysis.findings import Cite, distinct
@@ -60,6 +60,14 @@ class Consent(Struct, frozen=True):
     def outcome(self) -> Outcome:
         """The most pressing of its verdicts."""
         return min((verdict.outcome for verdict in self.verdicts), key=OUTCOMES.index)
+
+    @property
+    def rank(self) -> tuple[int, bool, bool]:
+        """By outcome. Within one, likely consequences come first, and mere possible findings last."""
+        likely = any("likely" in verdict.effects.values() for verdict in self.verdicts)
+        biting = [point for verdict in self.verdicts for point in verdict.points if point.effects]
+        faint = bool(biting) and all(ONLY_POSSIBLE in point.doubts for point in biting)
+        return OUTCOMES.index(self.outcome), not likely, faint
 
 
 def schedule_row(family: Family, sides: Mapping[str, Sides], structures: Sequence[Structure]) -> Consent:
