@@ -19,7 +19,7 @@ CUSTOMERS = {
     "Cedar": "an earthquake",
     "Dogwood": "a strike",
 }
-SLOW = 90_000
+SLOW = 300_000
 """In milliseconds. The first review on a machine compiles the kernels."""
 
 
@@ -62,20 +62,26 @@ def drop(page, path):
         session.send("Input.dispatchDragEvent", {"type": kind, "x": 400, "y": 300, "data": data})
 
 
+def reviewed(page, files):
+    failure = page.locator("#job.failed:visible")
+    page.get_by_text(f"{files} in the room").or_(failure).first.wait_for(timeout=SLOW)
+    assert not failure.all_inner_texts()
+    expect(page.locator("#job")).to_be_hidden(timeout=SLOW)
+
+
 def upload(page, room):
     drop(page, room)
     expect(page.get_by_label("Name", exact=True)).to_have_value("Falcon")
     page.get_by_label("Target").fill(TARGET)
     page.get_by_label("Structure").select_option("stock")
     page.get_by_role("button", name="Start the review").click()
-    expect(page.locator(".tiles")).to_contain_text("3 in the room", timeout=SLOW)
+    reviewed(page, 3)
 
     page.get_by_role("button", name="Add files").click()
     later = {"name": "Dogwood.txt", "mimeType": "text/plain", "buffer": contract("Dogwood").encode()}
     page.locator("[data-picker=files]").set_input_files(later)
     page.get_by_role("button", name="Review these files").click()
-    expect(page.locator(".tiles")).to_contain_text("4 in the room", timeout=SLOW)
-    expect(page.locator("#job")).to_be_hidden(timeout=SLOW)
+    reviewed(page, 4)
 
 
 def correct(page):

@@ -2,9 +2,11 @@
 
 import { one } from "./dom.js";
 import { base, get, post } from "./server.js";
+import { complain } from "./toast.js";
 
 const [BUSY, IDLE] = [500, 4000];
-let seen;
+// As the page was made, since a short review can end before the first question to the server.
+let seen = one("#job")?.dataset.seen;
 let timer;
 
 function show({ running, stage, done, total, error }) {
@@ -25,7 +27,7 @@ export async function watchJob() {
   if (status) {
     show(status);
     const now = `${status.revision} ${status.running}`;
-    if (seen && seen !== now) document.dispatchEvent(new CustomEvent("revised", { detail: status }));
+    if (seen !== now) document.dispatchEvent(new CustomEvent("revised", { detail: status }));
     seen = now;
   }
   clearTimeout(timer);
@@ -40,7 +42,7 @@ export function onRevision(refresh) {
     while (due && !busy) {
       [busy, due] = [true, false];
       const start = performance.now();
-      await refresh().catch(() => {});
+      await refresh().catch(complain);
       await new Promise((resume) => setTimeout(resume, 4 * (performance.now() - start)));
       busy = false;
     }
