@@ -31,7 +31,7 @@ class Answer(Struct, frozen=True):
 
 
 class Fact(Struct, frozen=True):
-    """A normalised value and the span that states it. A label's span is empty where it gives only the value."""
+    """A normalised value and the span that states it. A label with only a value has an empty span."""
 
     value: str
     start: int = 0
@@ -60,7 +60,7 @@ class Record(Struct, kw_only=True):
     answers: dict[str, Answer] = {}
     facts: dict[str, list[Fact]] = {}
     verified: list[str] | None = None
-    """The fields that a person has checked. Results always have a list; where labels have one, only these train."""
+    """The fields that a person has checked. Where labels have this list, only these train."""
     redline: bool = False
     poor_pages: list[int] = []
     """Scanned pages that OCR could not read with confidence."""

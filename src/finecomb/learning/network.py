@@ -4,6 +4,7 @@ The logit is a linear part, one hidden layer that every group shares, and a line
 Every weight has a Gaussian prior, so with few examples the network stays close to the caller's first guess.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -89,4 +90,4 @@ def train_network(cases: Cases, targets: Bools, *, groups: int, guess: Floats, s
 
 def _slices(groups: Ints) -> list[tuple[int, slice]]:
     edges = [*np.flatnonzero(np.diff(groups, prepend=-1)).tolist(), len(groups)]
-    return [(int(groups[start]), slice(start, end)) for start, end in zip(edges, edges[1:], strict=False)]
+    return [(int(groups[start]), slice(start, end)) for start, end in pairwise(edges)]

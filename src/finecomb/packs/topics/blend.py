@@ -46,7 +46,9 @@ class Blend(Struct, frozen=True):
         count = len(confidence)
         transitions = np.tile(np.array([[0, 0], [0, _JOIN]], np.float32), (len(self.found_from), 1, 1))
         one_each = Rows(np.arange(count + 1), np.arange(count, dtype=np.int32), count)
-        return Chains(_logit(confidence) - _logit(self.found_from), transitions).decode(one_each, offsets([count]))
+        return Chains(_logit(confidence) - _logit(self.found_from), transitions).decode(
+            one_each, offsets([count])
+        )
 
 
 def fit_blend(pairs: Sequence[Open], targets: Sequence[Bools], reviewed: Bools, *, seed: int) -> Blend:
@@ -86,7 +88,7 @@ def _confidence(network: Network, pairs: Open) -> Floats:
 
 
 def _found_from(confidences: Floats) -> float:
-    """The threshold with the best expected F measure. Expected counts are steadier than a rare topic's own."""
+    """The threshold with the best expected F measure. A rare topic's actual counts are too noisy."""
     ranked = np.sort(np.append(confidences, _FOUND_RANGE[0]))[::-1]
     hits = np.cumsum(ranked)
     measure = hits / (_RECALL_WEIGHT * hits[-1] + np.arange(1, len(ranked) + 1))

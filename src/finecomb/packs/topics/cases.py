@@ -35,6 +35,9 @@ def cases_of(views: Sequence[Floats], tokens: Tokens, context: Context) -> tuple
     near = {step: around[rows + _REACH + step, topics] for step in range(-_REACH, _REACH + 1) if step}
     lengths = np.log(np.diff(tokens.bounds) + 1) - 3.5
     lead_in = context.lead_in[rows]
+    # A list is its lead-in and its items, and any other sentence is a list of one.
+    opens_list = np.isin(np.arange(count), context.lead_in)
+    lists = np.where(opens_list | (context.lead_in < 0), np.arange(count), context.lead_in)
     columns = [
         np.ones(len(rows)),
         own,
@@ -44,9 +47,10 @@ def cases_of(views: Sequence[Floats], tokens: Tokens, context: Context) -> tuple
         *(near[step] * _alike(context.section, step)[rows] for step in (-1, 1)),
         *(near[step] * _alike(context.paragraph, step)[rows] for step in (-1, 1)),
         *_within(context.section, blend, rows, topics),
+        *_within(lists, blend, rows, topics),
         np.where(lead_in >= 0, blend[lead_in, topics], 0),
         lead_in >= 0,
-        np.isin(rows, context.lead_in),
+        opens_list[rows],
         *best[:2, topics],
         np.log1p((blend > _OPEN_BESIDE).sum(axis=0))[topics] / 2,
         np.log1p(ranks[rows, topics]) / 2,

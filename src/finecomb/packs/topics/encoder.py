@@ -18,7 +18,7 @@ from finecomb.text.tokens import Tokens
 
 UNSEEN = -10.0
 """The logit of a sentence that the encoder did not read, and the least that it gives."""
-_WORTH_READING = 0.1
+_WORTH_READING = 0.05
 """As a share of the confidence from which a topic is possible."""
 _PLAIN_NEGATIVE = -7.0
 
@@ -50,22 +50,27 @@ class Encoder(Struct, frozen=True, dict=True):
             inputs = {
                 "pieces": np.array([pieces], np.int32),
                 "places": places,
-                "types": np.int32(places >= before),
+                "types": (places >= before).astype(np.int32),
             }
             logits.append(network.run(None, inputs)[0][0])
         return logits
 
 
 def worth_reading(scores: Scores) -> Ints:
-    """The sentences that the screen does not rule out. Names and dates are left to the facts' tagger."""
-    provisions = [topic not in NOT_PROVISIONS for topic in scores.topics]
+    """The sentences that the screen does not rule out."""
     open_ = scores.confidence >= _WORTH_READING * scores.possible
-    return np.flatnonzero(open_[:, provisions].any(axis=1)).astype(np.int32)
+    return np.flatnonzero(open_[:, _provisions(scores.topics)].any(axis=1)).astype(np.int32)
 
 
-def view_of(logits: Floats, topics: Sequence[str]) -> Floats:
+def view_of(logits: Floats, screen_view: Floats, topics: Sequence[str]) -> Floats:
     """The topics' logits on the screen's scale."""
-    return np.maximum(1 - logits[:, : len(topics)] / np.float32(_PLAIN_NEGATIVE), 0)
+    view = np.maximum(1 - logits[:, : len(topics)] / np.float32(_PLAIN_NEGATIVE), 0)
+    return np.where(_provisions(topics), view, screen_view)
+
+
+def _provisions(topics: Sequence[str]) -> list[bool]:
+    """The encoder has no say on names and dates, which the facts' tagger finds."""
+    return [topic not in NOT_PROVISIONS for topic in topics]
 
 
 def with_cues(scores: Scores, logits: Floats, cues: Sequence[str]) -> Scores:

@@ -40,7 +40,7 @@ class Screen(Struct, frozen=True, dict=True):
         return Vocabulary(self.keys), self.weights * self.scales
 
     def margins(self, rows: Rows) -> Floats:
-        """A row a sentence and a column a topic. A plain negative lies near -1, and a plain positive above 0."""
+        """For each sentence and topic. A plain negative lies near -1, and a plain positive above 0."""
         vocabulary, weights = self._ready
         return multiply(vocabulary.encode(rows), weights) + self.intercepts
 
@@ -102,7 +102,7 @@ class Corpus:
         holders = np.zeros(1 << BITS, np.int32)
         for rows in described:
             holders[rows.indices] += 1
-        # No subset needs fewer holders than the smallest fold does, so this drops nothing that a fold would keep.
+        # To save memory only: a fold trains on about half the documents or more, and would drop these too.
         self.keys = np.flatnonzero(holders >= _fewest_holders(len(described) // 2)).astype(np.int32)
         vocabulary = Vocabulary(self.keys)
         self.parts = [_with_constant(vocabulary.encode(rows)) for rows in described]

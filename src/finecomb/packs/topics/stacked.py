@@ -66,7 +66,9 @@ class StackedTopics(Struct, frozen=True, tag="default"):
         logits = np.full((len(view), len(self.topics) + len(encoder.cues)), UNSEEN, np.float32)
         for row, read in zip(rows, encoder.logits(document.text, tokens, context, rows), strict=True):
             logits[row] = read
-        second = screened.scores(self.topics, self.second.blend, screened.open(view_of(logits, self.topics)))
+        second = screened.scores(
+            self.topics, self.second.blend, screened.open(view_of(logits, view, self.topics))
+        )
         return with_cues(second, logits, encoder.cues)
 
 
