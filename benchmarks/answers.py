@@ -18,7 +18,7 @@ from finecomb.learning.arrays import Ints
 from finecomb.measures.questions import contractnli_measures, measure_questions
 from finecomb.packs.answers import AnswerModel, train_answers
 from finecomb.packs.answers.training import LEAN
-from finecomb.packs.passages import with_phrases
+from finecomb.packs.passages import with_safeguards
 from finecomb.packs.scores import Scores
 from finecomb.packs.topics import train_topics
 from finecomb.packs.training import FOLDS, chosen, fold_numbers
@@ -110,7 +110,7 @@ def report(
 ) -> None:
     questions = [field for field in fields if field.type == "question"]
     results, costs = cross_validate(
-        examples, [with_phrases(each, fields) for each in scores], questions, folds
+        examples, [with_safeguards(each, fields) for each in scores], questions, folds
     )
     nli, everything = name == "contractnli", range(len(examples))
     rows = [

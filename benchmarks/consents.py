@@ -38,6 +38,8 @@ def digests(records: Path) -> Iterator[tuple[Digest, Digest]]:
     with records.open("rb") as lines:
         for line in lines:
             result = msgspec.json.decode(line, type=Record)
+            if result.name not in examples:  # The filings that teach two topics have no answers.
+                continue
             document, truth = examples[result.name]
             if result.text != document.text:
                 raise SystemExit(

@@ -71,9 +71,7 @@ def topic_model(source: Source, folder: Path, jobs: int) -> tuple[stacked.Stacke
     tokens = [tokenise(document) for document, _ in examples]
     topics = [field.id for field in source.fields if field.type == "topic"]
     studied = stacked.study(examples, tokens, topics, jobs=jobs, seed=SEED, folds=source.folds)
-    blend, first = stacked.blend_by_folds(
-        studied, [each.open() for each in studied.screened], jobs=jobs, seed=SEED
-    )
+    blend, first = stacked.blend_by_folds(studied, [each.open() for each in studied.screened], seed=SEED)
     model = stacked.StackedTopics(studied.topics, studied.screen, blend)
     if not source.encoder:
         return model, first
@@ -93,7 +91,7 @@ def topic_model(source: Source, folder: Path, jobs: int) -> tuple[stacked.Stacke
         each.open(view_of(theirs, each.view, topics))
         for each, theirs in zip(studied.screened, logits, strict=True)
     ]
-    blend, second = stacked.blend_by_folds(studied, pairs, jobs=jobs, seed=SEED)
+    blend, second = stacked.blend_by_folds(studied, pairs, seed=SEED)
     scores = [with_cues(each, theirs, cues) for each, theirs in zip(second, logits, strict=True)]
     return replace(model, second=stacked.SecondOpinion(encoder, blend)), scores
 

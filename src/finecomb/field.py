@@ -23,6 +23,8 @@ class Field(Struct, frozen=True, kw_only=True, omit_defaults=True):
     value: ValueType = "text"
     phrases: tuple[str, ...] = ()
     """A sentence that holds one of these is never less than possible for this topic."""
+    critical: bool = False
+    """A miss of this topic can sink a deal, so it is possible on fainter signs than others are."""
 
     @property
     def key(self) -> tuple[str, str]:

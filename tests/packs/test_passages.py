@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from finecomb.field import Field
-from finecomb.packs.passages import from_sentences, from_spans, with_phrases
+from finecomb.packs.passages import from_sentences, from_spans, with_safeguards
 from finecomb.packs.scores import Scores
 from finecomb.packs.topics.context import context_of
 from finecomb.record import Passage
@@ -44,8 +44,13 @@ def test_candidates_come_best_first_down_to_the_floor():
 
 def test_a_sentence_that_names_its_topic_is_at_least_possible():
     field = Field(id="topic", type="topic", title="Topic", phrases=("change in control",))
-    found = from_sentences(with_phrases(scores_of(0, 0, 0, 0, 0), [field]), 0)
+    found = from_sentences(with_safeguards(scores_of(0, 0, 0, 0, 0), [field]), 0)
     assert (found.state, quotes(found.candidates)) == ("possible", ["A CHANGE IN CONTROL ends it."])
+
+
+def test_a_faint_sign_of_a_critical_topic_is_possible():
+    field = Field(id="topic", type="topic", title="Topic", critical=True)
+    assert from_sentences(with_safeguards(scores_of(0, 0.03, 0, 0, 0), [field]), 0).state == "possible"
 
 
 def test_of_two_overlapping_spans_the_surer_is_the_passage():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from finecomb.learning.arrays import Bools, Floats, Ints
+from finecomb.learning.arrays import Bools, Floats, Ints, Offsets
 
 _HIDDEN = 16
 _STEPS = 100
@@ -25,6 +25,9 @@ class Cases(NamedTuple):
     """Inputs that mean the same in every group. One of them should be constant."""
     own: Floats
     """Inputs that each group weighs in its own way."""
+
+    def take(self, rows: Offsets) -> "Cases":
+        return Cases(self.groups[rows], self.shared[rows], self.own[rows])
 
 
 class Network(Struct, frozen=True):
@@ -53,6 +56,11 @@ class Network(Struct, frozen=True):
 
 def sigmoid(logits: Floats) -> Floats:
     return np.asarray(1 / (1 + np.exp(-np.maximum(logits, -60))), np.float32)
+
+
+def logit(probabilities: Floats, least: float = 1e-4) -> Floats:
+    inside = probabilities.clip(least, 1 - least)
+    return np.asarray(np.log(inside / (1 - inside)))
 
 
 def train_network(cases: Cases, targets: Bools, *, groups: int, guess: Floats, seed: int) -> Network:

@@ -41,7 +41,7 @@ def train_svms(
         by_feature = np.ascontiguousarray(weights.T)
         edges = np.linspace(0, height, jobs + 1).astype(int)
         parts = pool.map(lambda start, end: multiply_range(rows, by_feature, start, end), edges, edges[1:])
-        return np.concatenate(list(parts)).T * signs
+        return np.asarray(np.concatenate(list(parts)).T * signs)
 
     sample = np.random.default_rng(seed).random(height) * height < _FIRST_NEGATIVES
     with ThreadPoolExecutor(jobs) as pool:

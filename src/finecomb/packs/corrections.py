@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from finecomb.learning.arrays import Floats
-from finecomb.learning.network import sigmoid
+from finecomb.learning.network import logit, sigmoid
 from finecomb.packs.passages import MOST_CANDIDATES
 from finecomb.packs.scores import Scores
 from finecomb.packs.topics.taught import FOUND_FROM, Wording, features
@@ -43,12 +43,11 @@ def corrected(scores: Scores, corrections: Sequence[Correction]) -> Scores:
 
 
 def shift_of(logits: Floats) -> Floats:
-    return logits * ((np.abs(logits) - _IGNORED) / (_WHOLE - _IGNORED)).clip(0, 1)
+    return np.asarray(logits * ((np.abs(logits) - _IGNORED) / (_WHOLE - _IGNORED)).clip(0, 1))
 
 
 def logits_of(confidence: Floats) -> Floats:
-    kept = confidence.clip(LEAST_CONFIDENCE, 1 - LEAST_CONFIDENCE)
-    return np.log(kept / (1 - kept))
+    return logit(confidence, LEAST_CONFIDENCE)
 
 
 def leads(own: Scores, record: Record, corrections: Sequence[Correction]) -> dict[str, list[Passage]]:
@@ -62,7 +61,8 @@ def leads(own: Scores, record: Record, corrections: Sequence[Correction]) -> dic
             best = rows[np.argsort(-confidence[rows])[: 2 * MOST_CANDIDATES if topic in changed else 1]]
             if len(best) or topic in changed:
                 found[topic] = [
-                    Passage(*own.document.sentences[row], round(float(confidence[row]), 4)) for row in best
+                    Passage(*own.document.sentences[row], round(float(confidence[row]), 4))
+                    for row in map(int, best)
                 ]
     return found
 

@@ -52,7 +52,7 @@ def findings(
 ) -> Record:
     """The passages, answers and facts that follow from the topics' scores, as a record with no name yet."""
     record = Record(name="", text=scores.document.text, verified=[])
-    scores = passages.with_phrases(scores, fields)
+    scores = passages.with_safeguards(scores, fields)
     record.answers = answers.answer(scores) if answers else {}
     record.facts, spans = facts.find(scores) if facts else ({}, {})
     for column, topic in enumerate(scores.topics):

@@ -12,6 +12,7 @@ from finecomb.record import Passage, State
 from finecomb.text.tokens import Tokens, tokenise_text
 
 MOST_CANDIDATES = 20
+_CRITICAL_FROM = 0.02
 
 
 class Findings(NamedTuple):
@@ -55,15 +56,17 @@ def _state(found: bool, possible: bool) -> State:
     return "found" if found else "possible" if possible else "not-found"
 
 
-def with_phrases(scores: Scores, fields: Sequence[Field]) -> Scores:
-    """Raise to possible each sentence that plainly names its topic, whatever the model made of it."""
-    confidence = scores.confidence.copy()
+def with_safeguards(scores: Scores, fields: Sequence[Field]) -> Scores:
+    """Make possible what is faintly like a critical topic, and any sentence that plainly names its topic."""
+    confidence, possible = scores.confidence.copy(), scores.possible.copy()
     for field in fields:
-        if field.phrases and field.type == "topic" and field.id in scores.topics:
+        if field.type == "topic" and field.id in scores.topics:
             column = scores.topics.index(field.id)
-            rows = [row for phrase in field.phrases for row in sentences_with(phrase, scores.tokens)]
-            confidence[rows, column] = np.maximum(confidence[rows, column], scores.possible[column])
-    return replace(scores, confidence=confidence)
+            if field.critical:
+                possible[column] = min(possible[column], _CRITICAL_FROM)
+            if rows := [row for phrase in field.phrases for row in sentences_with(phrase, scores.tokens)]:
+                confidence[rows, column] = np.maximum(confidence[rows, column], scores.possible[column])
+    return replace(scores, confidence=confidence, possible=possible)
 
 
 def sentences_with(phrase: str, tokens: Tokens) -> list[int]:

@@ -16,7 +16,7 @@ from finecomb.packs.card import Card, field_card, present, text_hash
 from finecomb.packs.facts import FactModel, train_facts
 from finecomb.packs.kinds import train_kinds
 from finecomb.packs.pack import Pack, findings
-from finecomb.packs.passages import with_phrases
+from finecomb.packs.passages import with_safeguards
 from finecomb.packs.scores import Scores
 from finecomb.packs.topics import TopicModel, train_topics
 from finecomb.progress import Progress, silent
@@ -71,7 +71,7 @@ def train_pack(
             numbers if measured or method == "default" or len(ids) < len(learned) else np.zeros_like(numbers)
         )
         topics = train_topics(examples, tokens, ids, method=method, jobs=jobs, seed=seed, folds=inner)
-    model, scores = topics[0], [with_phrases(each, learned) for each in topics[1]]
+    model, scores = topics[0], [with_safeguards(each, learned) for each in topics[1]]
     labels = [each for _, each in examples]
     progress("Learning answers and facts", 1, steps)
     answers, facts = _train_readers(labels, scores, learned, method, seed)

@@ -12,7 +12,7 @@ from functools import partial
 from typing import NamedTuple
 
 import olefile
-from compressed_rtf import decompress  # type: ignore[import-untyped]
+from compressed_rtf import decompress
 
 from finecomb.document import Reading
 from finecomb.reading import limits

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from finecomb.learning.arrays import Bools, Floats, Ints
 from finecomb.learning.chain import Chains
-from finecomb.learning.network import Cases, Network, sigmoid, train_network
+from finecomb.learning.network import Cases, Network, logit, sigmoid, train_network
 from finecomb.learning.sparse import Rows, offsets
 from finecomb.packs.topics.cases import first_guess
 
@@ -46,7 +46,7 @@ class Blend(Struct, frozen=True):
         count = len(confidence)
         transitions = np.tile(np.array([[0, 0], [0, _JOIN]], np.float32), (len(self.found_from), 1, 1))
         one_each = Rows(np.arange(count + 1), np.arange(count, dtype=np.int32), count)
-        return Chains(_logit(confidence) - _logit(self.found_from), transitions).decode(
+        return Chains(logit(confidence) - logit(self.found_from), transitions).decode(
             one_each, offsets([count])
         )
 
@@ -62,7 +62,7 @@ def fit_blend(pairs: Sequence[Open], targets: Sequence[Bools], reviewed: Bools, 
     )
     usable = usable[np.argsort(cases.groups[usable], kind="stable")]
     network = train_network(
-        Cases(*(part[usable] for part in cases)),
+        cases.take(usable),
         truths[usable],
         groups=reviewed.shape[1],
         guess=first_guess(cases.shared.shape[1]),
@@ -74,11 +74,6 @@ def fit_blend(pairs: Sequence[Open], targets: Sequence[Bools], reviewed: Bools, 
     found_from = [_found_from(column[column > 0]) for column in sentences.T]
     possible_from = np.minimum([_possible_from(column) for column in best.T], found_from)
     return Blend(network, np.array(found_from, np.float32), possible_from.astype(np.float32))
-
-
-def _logit(probabilities: Floats) -> Floats:
-    inside = np.clip(probabilities, 1e-4, 1 - 1e-4)
-    return np.log(inside / (1 - inside))
 
 
 def _confidence(network: Network, pairs: Open) -> Floats:

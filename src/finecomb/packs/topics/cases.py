@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from finecomb.learning.arrays import Floats, Ints
+from finecomb.learning.arrays import Floats, Ints, Offsets
 from finecomb.learning.network import Cases
 from finecomb.packs.topics.context import Context
 from finecomb.text.tokens import Tokens
@@ -84,7 +84,7 @@ def _alike(parts: Ints, step: int) -> Floats:
     return np.asarray(np.roll(parts, -step) == parts, np.float32)
 
 
-def _within(parts: Ints, blend: Floats, rows: Ints, topics: Ints) -> list[Floats]:
+def _within(parts: Ints, blend: Floats, rows: Offsets, topics: Offsets) -> list[Floats]:
     """The best and the mean score in each pair's run of sentences of one part, and the run's length."""
     opens = np.diff(parts, prepend=-2) != 0
     starts, run = np.flatnonzero(opens), (np.cumsum(opens) - 1)[rows]

@@ -1,7 +1,6 @@
 """The default method: a sparse screen, an encoder where the pack has one, and a blend of their scores."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -94,7 +93,7 @@ def train(
 ) -> tuple[StackedTopics, list[Scores]]:
     """The model, and each example's scores from one that was trained without its fold."""
     studied = study(examples, tokens, topics, jobs=jobs, seed=seed, folds=folds)
-    blend, scores = blend_by_folds(studied, [each.open() for each in studied.screened], jobs=jobs, seed=seed)
+    blend, scores = blend_by_folds(studied, [each.open() for each in studied.screened], seed=seed)
     return StackedTopics(studied.topics, studied.screen, blend), scores
 
 
@@ -109,9 +108,7 @@ def study(
 ) -> Study:
     documents = [example.document for example in examples]
     contexts = [context_of(document) for document in documents]
-    rows = [
-        describe(document.text, *rest) for document, *rest in zip(documents, tokens, contexts, strict=True)
-    ]
+    rows = list(map(describe, (document.text for document in documents), tokens, contexts))
     corpus = Corpus(rows, *sentence_targets(examples, topics))
     screens = [corpus.fit(known, jobs=jobs, seed=seed) for known in training_sets(folds)]
     screened = [
@@ -121,17 +118,15 @@ def study(
     return Study(tuple(topics), screens[-1], screened, corpus.targets, corpus.reviewed, folds)
 
 
-def blend_by_folds(
-    studied: Study, pairs: Sequence[Open], *, jobs: int, seed: int
-) -> tuple[Blend, list[Scores]]:
+def blend_by_folds(studied: Study, pairs: Sequence[Open], *, seed: int) -> tuple[Blend, list[Scores]]:
     """The blend of all the documents, and each one's scores from a blend fitted without its fold."""
 
     def fit(known: list[int]) -> Blend:
         targets = [studied.targets[number] for number in known]
         return fit_blend([pairs[number] for number in known], targets, studied.reviewed[known], seed=seed)
 
-    with ThreadPoolExecutor(jobs) as pool:
-        blends = list(pool.map(fit, training_sets(studied.folds)))
+    # One after another: each limits the whole process to one BLAS thread while it runs.
+    blends = [fit(known) for known in training_sets(studied.folds)]
     scores = [
         screened.scores(studied.topics, blends[fold], opened)
         for screened, opened, fold in zip(studied.screened, pairs, studied.folds, strict=True)

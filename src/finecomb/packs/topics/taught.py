@@ -85,4 +85,4 @@ def features(document: Document, tokens: Tokens) -> Rows:
 
 def damping(rows: Rows) -> Floats:
     """What each row's features count for. Scaling rows to one length would make short ones look too sure."""
-    return (1 / np.sqrt(np.diff(rows.indptr) + _TYPICAL_FEATURES)).astype(np.float32)
+    return np.asarray(1 / np.sqrt(np.diff(rows.indptr) + _TYPICAL_FEATURES), np.float32)
