@@ -1,6 +1,7 @@
 """The app on a loopback socket."""
 
 import socket
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from finecomb.web.guard import LOOPBACK, Access
 from finecomb.web.shelf import Shelf
 
 DEFAULT_PORT = 8765
+_SWITCH_SECONDS = 0.0002
 
 
 class Server:
@@ -41,6 +43,8 @@ class Server:
 
     def run(self) -> None:
         """Serve until Ctrl-C or `stop`."""
+        # While a thread retrains, a request waits this long for the GIL after each of its many queries.
+        sys.setswitchinterval(_SWITCH_SECONDS)
         try:
             with suppress(KeyboardInterrupt):
                 self._uvicorn.run([self._socket])
