@@ -151,6 +151,8 @@ def measure(page: Page, blank: Page, deal: Deal, address: str, empty: str) -> di
             ("A 200-page text, with its marks", text, "#viewer mark"),
         ):
             times[title].append(first_screen(page, base + path, selector))
+    blank.close()  # A second tab slows the frames that the stopwatch counts.
+    page.bring_to_front()
     return times | {"Teaching: from a yes or no to the next proposal": teaching(page, base)}
 
 

@@ -1,7 +1,6 @@
 """The app on a loopback socket."""
 
 import socket
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +13,6 @@ from finecomb.web.guard import LOOPBACK, Access
 from finecomb.web.shelf import Shelf
 
 DEFAULT_PORT = 8765
-_SWITCH_SECONDS = 0.0002
 
 
 class Server:
@@ -43,8 +41,6 @@ class Server:
 
     def run(self) -> None:
         """Serve until Ctrl-C or `stop`."""
-        # While a thread retrains, a request waits this long for the GIL after each of its many queries.
-        sys.setswitchinterval(_SWITCH_SECONDS)
         try:
             with suppress(KeyboardInterrupt):
                 self._uvicorn.run([self._socket])
