@@ -222,7 +222,7 @@ def corrections(study: Study, size: int) -> None:
     scores = {
         each: model.score(study.examples[each].document, study.tokens[each]) for each in numbers + study.held
     }
-    records = {each: findings(scores[each], []) for each in numbers}
+    records = {each: findings(scores[each]) for each in numbers}
     for each, record in records.items():
         record.leads = leads(scores[each], record, [])
     results, queues = defaultdict(list), []

@@ -24,6 +24,7 @@ from finecomb.packs.card import text_hash
 from finecomb.packs.kinds import train_kinds
 from finecomb.packs.manifest import BUILT_IN
 from finecomb.packs.pack import findings
+from finecomb.packs.passages import with_safeguards
 from finecomb.packs.scores import Scores
 from finecomb.packs.storage import save_pack
 from finecomb.packs.topics import stacked
@@ -57,7 +58,9 @@ def build(name: str, jobs: int) -> None:
         pack = replace(pack, kinds=train_kinds([tokenise(document) for document in documents], kinds))
     save_pack(pack, BUILT_IN / name)
 
-    held_out += [findings(each, source.fields, floor=0.0) for each in scores[len(source.examples) :]]
+    held_out += [
+        findings(with_safeguards(each, source.fields), floor=0.0) for each in scores[len(source.examples) :]
+    ]
     for record, (_, labels) in zip(held_out, source.examples + source.extras, strict=True):
         record.name = labels.name
     (BUILD / name / "held-out.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(held_out))

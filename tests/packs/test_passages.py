@@ -1,10 +1,16 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from finecomb.field import Field
+from finecomb.packs.card import Card
+from finecomb.packs.corrections import Correction
+from finecomb.packs.pack import Pack, apply_packs
 from finecomb.packs.passages import from_sentences, from_spans, with_safeguards
 from finecomb.packs.scores import Scores
 from finecomb.packs.topics.context import context_of
+from finecomb.packs.topics.taught import Wording
 from finecomb.record import Passage
 from finecomb.text.assemble import from_text
 from finecomb.text.tokens import tokenise
@@ -69,3 +75,11 @@ def test_a_list_item_knows_its_lead_in_and_heading():
     assert document.quote(*document.sentences[last_item]).endswith("shall not:")
     assert after == -1
     assert context.headings[context.heading[-2]] == "Restrictions"
+
+
+def test_a_correction_cannot_hide_a_faint_sign_of_a_critical_topic():
+    field = Field(id="topic", type="topic", title="Topic", critical=True)
+    faint = SimpleNamespace(score=lambda document, tokens: scores_of(0, 0.03, 0, 0, 0))
+    against = Correction("topic", Wording(np.zeros(1, np.int32), np.zeros(1, np.float32), intercept=-10))
+    pack = Pack(name="ours", fields=(field,), card=Card(), topics=faint, corrections=(against,))
+    assert apply_packs(DOCUMENT, [pack]).states == {"topic": "possible"}

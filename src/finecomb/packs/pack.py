@@ -38,21 +38,20 @@ class Pack(Struct, frozen=True, kw_only=True):
     """Set on loading. It changes whenever the stored pack does."""
 
     def score(self, document: Document, tokens: Tokens | None = None) -> Scores:
-        """Every topic's confidence for every sentence."""
-        return self.topics.score(document, tokenise(document) if tokens is None else tokens)
+        """Every topic's confidence for every sentence, with the fields' safeguards."""
+        scores = self.topics.score(document, tokenise(document) if tokens is None else tokens)
+        return passages.with_safeguards(scores, self.fields)
 
 
 def findings(
     scores: Scores,
-    fields: Sequence[Field],
     *,
     answers: AnswerModel | None = None,
     facts: FactModel | None = None,
     floor: float | None = None,
 ) -> Record:
-    """The passages, answers and facts that follow from the topics' scores, as a record with no name yet."""
+    """The passages, answers and facts that follow from safeguarded scores, as a record with no name yet."""
     record = Record(name="", text=scores.document.text, verified=[])
-    scores = passages.with_safeguards(scores, fields)
     record.answers = answers.answer(scores) if answers else {}
     record.facts, spans = facts.find(scores) if facts else ({}, {})
     for column, topic in enumerate(scores.topics):
@@ -74,7 +73,7 @@ def apply_packs(document: Document, packs: Sequence[Pack], *, floor: float | Non
     for pack in applied:
         own = pack.score(document, tokens)
         scores = corrected(own, corrections)
-        found = findings(scores, pack.fields, answers=pack.answers, facts=pack.facts, floor=floor)
+        found = findings(scores, answers=pack.answers, facts=pack.facts, floor=floor)
         earlier = {topic: each for topic, each in record.leads.items() if topic not in own.topics}
         record.leads = earlier | leads(own, found, corrections)
         record.passages |= found.passages

@@ -159,7 +159,7 @@ def _fold_results(
     readable = [field for field in fields if any(present(field, labels) for _, labels in rest)]
     answers, facts = _train_readers([each for _, each in rest], chosen(scores, ~held), readable, method, seed)
     return {
-        index: findings(scores[index], fields, answers=answers, facts=facts, floor=0.0)
+        index: findings(scores[index], answers=answers, facts=facts, floor=0.0)
         for index in np.flatnonzero(held).tolist()
     }
 
