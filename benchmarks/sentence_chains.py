@@ -33,7 +33,7 @@ def measure_found(
     results = []
     for example, words, part in zip(examples, tokens, np.split(found, edges[1:-1]), strict=True):
         scores = Scores(example.document, words, tuple(topics), part.astype(np.float32), part, never)
-        passages = {topic: from_sentences(scores, column).passages for column, topic in enumerate(topics)}
+        passages = {topic: found.passages for topic, found in from_sentences(scores).items()}
         results.append(Record(name=example.labels.name, passages=passages))
     return measure_topics(examples, results, topics)
 

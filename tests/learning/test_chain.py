@@ -19,7 +19,8 @@ def test_two_label_chains_agree_with_brute_force(seed, lengths, count, binary):
     random = np.random.default_rng(seed)
     matrix = (random.random((sum(lengths), 7)) < 0.5) * (1.0 if binary else random.random((sum(lengths), 7)))
     chains = Chains(random.standard_normal((7, count), "f"), 2 * random.standard_normal((count, 2, 2), "f"))
-    best, marginals = chains.tag(rows_of(matrix, binary=binary), offsets(lengths))
+    data = rows_of(matrix, binary=binary), offsets(lengths)
+    best, marginals = chains.decode(*data), chains.marginals(*data)
     for start, end in pairwise(offsets(lengths)):
         for chain in range(count):
             scores = as_two_labels(matrix[start:end] @ chains.weights[:, chain])
@@ -52,7 +53,7 @@ def test_extreme_scores_over_a_long_sequence_give_probabilities():
 def test_bounds_that_do_not_cover_the_rows_are_refused(bounds):
     chains = Chains(np.zeros((3, 1), "f"), np.zeros((1, 2, 2), "f"))
     with pytest.raises(ValueError, match="bounds"):
-        chains.tag(rows_of(np.eye(3)), np.array(bounds))
+        chains.decode(rows_of(np.eye(3)), np.array(bounds))
 
 
 def test_tagger_learns_labels_that_only_the_transitions_tell():

@@ -32,31 +32,34 @@ def quotes(passages):
 
 
 def test_adjacent_found_sentences_are_one_passage_as_sure_as_the_surest():
-    found = from_sentences(scores_of(0, 0.6, 0.9, 0, 0.7), 0)
+    found = from_sentences(scores_of(0, 0.6, 0.9, 0, 0.7))["topic"]
     assert quotes(found.passages) == ["No party may assign. Consent is needed.", "That is all."]
     assert [passage.confidence for passage in found.passages] == [0.9, 0.7]
 
 
 @pytest.mark.parametrize(("best", "state"), [(0.05, "not-found"), (0.1, "possible"), (0.5, "found")])
 def test_the_state_follows_the_best_sentence_whatever_the_floor(best, state):
-    assert from_sentences(scores_of(0, best, 0, 0, 0), 0, floor=0.01).state == state
+    assert from_sentences(scores_of(0, best, 0, 0, 0), floor=0.01)["topic"].state == state
 
 
 def test_candidates_come_best_first_down_to_the_floor():
     scores = scores_of(0.02, 0.3, 0.9, 0, 0)
-    assert quotes(from_sentences(scores, 0).candidates) == ["Consent is needed.", "No party may assign."]
-    assert len(from_sentences(scores, 0, floor=0.01).candidates) == 3
+    assert quotes(from_sentences(scores)["topic"].candidates) == [
+        "Consent is needed.",
+        "No party may assign.",
+    ]
+    assert len(from_sentences(scores, floor=0.01)["topic"].candidates) == 3
 
 
 def test_a_sentence_that_names_its_topic_is_at_least_possible():
     field = Field(id="topic", type="topic", title="Topic", phrases=("change in control",))
-    found = from_sentences(with_safeguards(scores_of(0, 0, 0, 0, 0), [field]), 0)
+    found = from_sentences(with_safeguards(scores_of(0, 0, 0, 0, 0), [field]))["topic"]
     assert (found.state, quotes(found.candidates)) == ("possible", ["A CHANGE IN CONTROL ends it."])
 
 
 def test_a_faint_sign_of_a_critical_topic_is_possible():
     field = Field(id="topic", type="topic", title="Topic", critical=True)
-    assert from_sentences(with_safeguards(scores_of(0, 0.03, 0, 0, 0), [field]), 0).state == "possible"
+    assert from_sentences(with_safeguards(scores_of(0, 0.03, 0, 0, 0), [field]))["topic"].state == "possible"
 
 
 def test_of_two_overlapping_spans_the_surer_is_the_passage():

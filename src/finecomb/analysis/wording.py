@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from finecomb.analysis.findings import NOTHING, Cite, Finding, distinct
 from finecomb.document import Document
+from finecomb.text.scanning import offsets_of
 from finecomb.text.values import find_durations
 from finecomb.text.values.value import BLANK
 
@@ -145,7 +146,7 @@ def read_wording(
     # An assignment clause that names a merger only to allow it is no sign of a change-of-control clause.
     strays[CONTROL] = tuple(cite for cite in strays[CONTROL] if not overlaps(cite, evidence))
     controlling = " ".join(quotes(control.cites)).lower()
-    deemed = tuple(_strays(name, document, lowered, ASSIGNMENT, ["assignment"], _DEEMED, _DEAL))
+    deemed = tuple(_strays(name, document, lowered, ASSIGNMENT, ["assignment"], _DEAL, _DEEMED))
     return Wording(
         strays={topic: cites[:_MAX_STRAYS] for topic, cites in strays.items() if cites},
         reaches=_mentioned(_REACHES, restricting),
@@ -196,10 +197,10 @@ def _strays(
     name: str, document: Document, lowered: str, topic: str, keywords: Iterable[str], *tests: re.Pattern[str]
 ) -> Iterator[Cite]:
     """The sentences that hold a keyword and pass every test."""
-    hits = (match for keyword in keywords for match in re.finditer(keyword, lowered))
-    for index in sorted({index for hit in hits for index in document.sentences_in(*hit.span())}):
+    hits = offsets_of(lowered, keywords)
+    for index in sorted({index for hit in hits for index in document.sentences_in(hit, hit + 1)}):
         start, end = document.sentences[index]
-        sentence = " ".join(lowered[start:end].split())
+        sentence = document.quote(start, end).lower()
         if all(test.search(sentence) for test in tests) and _restriction(sentence):
             yield Cite.of(name, document, topic, start, end)
 

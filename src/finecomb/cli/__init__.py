@@ -1,5 +1,6 @@
 """The command line: a thin layer over the Python API, a file a command."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -67,7 +68,9 @@ def main() -> None:
     if not os.environ.get("FINECOMB_DEBUG"):
         # As they clean up after a fault that is already reported, libraries print tracebacks of their own.
         sys.unraisablehook = lambda _: None
-    sys.exit(run())
+    status = run()
+    gc.freeze()  # Spares the collection that Python makes as it ends.
+    sys.exit(status)
 
 
 def _fail(message: str, status: int) -> int:

@@ -33,7 +33,7 @@ class Block(NamedTuple):
 
 def train_blocks(data: Sequences, train: Callable[[Block], Floats], *, jobs: int) -> Chains:
     """Train each block on its own, so that the weights are the same for any number of jobs."""
-    rows, bounds, count = data.rows, checked_bounds(data.bounds, data.rows), data.targets.shape[1]
+    rows, bounds, count = data.rows, checked_bounds(data.bounds, data.rows.height), data.targets.shape[1]
     if len(data.targets) != rows.height or data.reviewed.shape != (len(bounds) - 1, count):
         raise ValueError("Targets need a row for each row of features, and reviewed one for each sequence.")
     copies = np.ones(rows.width + TRANSITIONS, np.float32)

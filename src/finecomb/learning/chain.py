@@ -4,6 +4,7 @@ With two labels only the difference between their weights matters, so a chain ha
 a row of the weight matrix serves every chain. The kernels take a block of sixteen chains at a time.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -52,25 +53,35 @@ class Chains(NamedTuple):
 
     def decode(self, rows: Rows, bounds: Offsets | Ints) -> Bools:
         """The labels on the best path."""
-        return self.tag(rows, bounds)[0]
+        return best_paths(multiply(rows, self.weights), bounds, self.transitions)
 
     def marginals(self, rows: Rows, bounds: Offsets | Ints) -> Floats:
         """The probability of label 1, over all paths."""
-        return self.tag(rows, bounds)[1]
+        return marginals_of(multiply(rows, self.weights), bounds, self.transitions)
 
-    def tag(self, rows: Rows, bounds: Offsets | Ints) -> tuple[Bools, Floats]:
-        """The best path and the marginals."""
-        edges = checked_bounds(bounds, rows)
-        scores = multiply(rows, self.weights)
-        best, marginals = np.empty(scores.shape, np.bool_), np.empty_like(scores)
-        for first in range(0, scores.shape[1], LANES):
-            columns, count = slice(first, first + LANES), min(LANES, scores.shape[1] - first)
-            block = lanes.block(scores, first)
-            transitions = lanes.block(self.transitions.reshape(-1, TRANSITIONS).T, first)
-            marginals[:, columns] = posterior(block, edges, transitions).marginals[:, :count]
-            _viterbi_each(block, edges, transitions)
-            best[:, columns] = block[:, :count]
-        return best, marginals
+
+def best_paths(scores: Floats, bounds: Offsets | Ints, transitions: Floats) -> Bools:
+    """Viterbi, from each row's score in each chain."""
+    return _by_blocks(_viterbi_each, scores, bounds, transitions).astype(np.bool_)
+
+
+def marginals_of(scores: Floats, bounds: Offsets | Ints, transitions: Floats) -> Floats:
+    """Forward-backward, from each row's score in each chain."""
+    return _by_blocks(lambda *block: posterior(*block).marginals, scores, bounds, transitions)
+
+
+def _by_blocks(
+    work: Callable[[Floats, Offsets, Floats], Floats],
+    scores: Floats,
+    bounds: Offsets | Ints,
+    transitions: Floats,
+) -> Floats:
+    edges, steps = checked_bounds(bounds, len(scores)), transitions.reshape(-1, TRANSITIONS).T
+    results = np.empty(scores.shape, np.float32)
+    for first in range(0, scores.shape[1], LANES):
+        block = work(lanes.block(scores, first), edges, lanes.block(steps, first))
+        results[:, first : first + LANES] = block[:, : scores.shape[1] - first]
+    return results
 
 
 class Posterior(NamedTuple):
@@ -81,11 +92,11 @@ class Posterior(NamedTuple):
     """For each sequence, the expected count of each transition."""
 
 
-def checked_bounds(bounds: Offsets | Ints, rows: Rows) -> Offsets:
+def checked_bounds(bounds: Offsets | Ints, height: int) -> Offsets:
     """Kernels check nothing, so every way in passes through here."""
     edges = np.asarray(bounds, np.int64)
-    if not len(edges) or edges[0] != 0 or edges[-1] != rows.height or (edges[1:] < edges[:-1]).any():
-        raise ValueError(f"The bounds of the sequences must rise from 0 to the {rows.height} rows.")
+    if not len(edges) or edges[0] != 0 or edges[-1] != height or (edges[1:] < edges[:-1]).any():
+        raise ValueError(f"The bounds of the sequences must rise from 0 to the {height} rows.")
     return edges
 
 
@@ -148,9 +159,10 @@ def viterbi(scores: Floats, transitions: Floats) -> None:
 
 
 @kernel
-def _viterbi_each(scores: Floats, bounds: Offsets, transitions: Floats) -> None:
+def _viterbi_each(scores: Floats, bounds: Offsets, transitions: Floats) -> Floats:
     for sequence in range(len(bounds) - 1):
         viterbi(scores[bounds[sequence] : bounds[sequence + 1]], transitions)
+    return scores
 
 
 @kernel

@@ -2,18 +2,32 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from finecomb.learning import lanes
 from finecomb.learning.arrays import Bools, Floats, Ints, Offsets
-from finecomb.learning.chain import Chains, Sequences
-from finecomb.learning.sparse import Rows, Vocabulary, renumber
+from finecomb.learning.chain import Chains, Sequences, best_paths, marginals_of
+from finecomb.learning.compiled import kernel
+from finecomb.learning.lanes import LANES, load, store
+from finecomb.learning.sparse import Rows, Vocabulary, offsets
 from finecomb.learning.twins import merge_twins
 
 # A set of twins that adds less than this to a score is not stored.
 _NEGLIGIBLE = 1e-3
+# Common features have a weight in most chains, and are quicker to add as whole rows. Most have only a few.
+_FULL = 8
+
+
+class _Table(NamedTuple):
+    runs: Ints
+    """For each key, where its weights start and stop, or else its first row of `dense` and -1."""
+    columns: NDArray[np.uint16]
+    weights: Floats
+    dense: Floats
 
 
 class HashedChains(Struct, frozen=True, dict=True):
@@ -62,8 +76,10 @@ class HashedChains(Struct, frozen=True, dict=True):
 
     def tag(self, rows: Rows, bounds: Offsets | Ints) -> tuple[Bools, Floats]:
         """The best path and the marginals, for rows of hashed features."""
-        vocabulary, key_rows, chains = self._unpacked
-        return chains.tag(renumber(rows, key_rows[vocabulary.find(rows.indices)], len(self.lengths)), bounds)
+        vocabulary, table = self._unpacked
+        chains = len(self.transitions)
+        scores = _score(rows.indptr, vocabulary.find(rows.indices), table, -(-chains // LANES))[:, :chains]
+        return best_paths(scores, bounds, self.transitions), marginals_of(scores, bounds, self.transitions)
 
     @cached_property
     def trained(self) -> Bools:
@@ -71,9 +87,45 @@ class HashedChains(Struct, frozen=True, dict=True):
         return np.bincount(self.columns, minlength=len(self.transitions)) > 0
 
     @cached_property
-    def _unpacked(self) -> tuple[Vocabulary, Ints, Chains]:
-        weights = np.zeros((len(self.lengths), len(self.transitions)), np.float32)
-        weights[np.repeat(np.arange(len(self.lengths)), self.lengths), self.columns] = self.weights
-        # An unknown key's place is -1, which picks the -1 put at the end.
-        key_rows = np.append(self.key_rows, np.int32(-1))
-        return Vocabulary(self.keys), key_rows, Chains(weights, self.transitions)
+    def _unpacked(self) -> tuple[Vocabulary, _Table]:
+        blocks, weights = -(-len(self.transitions) // LANES), self.weights.astype(np.float32)
+        edges = offsets(self.lengths.astype(np.int32)).astype(np.int32)
+        runs = np.column_stack([edges[:-1], edges[1:]])
+        full = self.lengths >= _FULL
+        count = int(full.sum())
+        dense = lanes.zeros(count * blocks)
+        _spread(runs[full], self.columns, weights, dense.reshape(count, blocks * LANES))
+        runs[full, 0], runs[full, 1] = np.arange(count) * blocks, -1
+        return Vocabulary(self.keys), _Table(runs.take(self.key_rows, axis=0), self.columns, weights, dense)
+
+
+@kernel
+def _spread(runs: Ints, columns: NDArray[np.uint16], weights: Floats, dense: Floats) -> None:
+    for row in range(len(runs)):
+        for entry in range(runs[row, 0], runs[row, 1]):
+            dense[row, columns[entry]] = weights[entry]
+
+
+@kernel
+def _score(indptr: Offsets, places: Ints, table: _Table, blocks: int) -> Floats:
+    """Each row's sum of weights. `places` has each feature's place among the keys, or -1."""
+    runs, columns, weights, dense = table
+    scores = np.zeros((len(indptr) - 1, blocks * LANES), np.float32)
+    sums = np.zeros((blocks, LANES), np.float32)
+    # Fetched in a loop of their own, the cache misses overlap.
+    firsts, stops = np.zeros(len(places), np.int32), np.zeros(len(places), np.int32)
+    for entry, place in enumerate(places):
+        if place >= 0:
+            firsts[entry], stops[entry] = runs[place, 0], runs[place, 1]
+    for row in range(len(scores)):
+        sums[:] = 0
+        for entry in range(indptr[row], indptr[row + 1]):
+            first, stop = firsts[entry], stops[entry]
+            if stop < 0:
+                for block in range(blocks):
+                    store(sums, block, load(sums, block) + load(dense, first + block))
+            for at in range(first, stop):
+                scores[row, columns[at]] += weights[at]
+        for column in range(blocks * LANES):
+            scores[row, column] += sums[column // LANES, column % LANES]
+    return scores

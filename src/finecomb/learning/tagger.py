@@ -21,7 +21,9 @@ class Tagger(NamedTuple):
 
     def decode(self, rows: Rows, bounds: Offsets | Ints) -> Ints:
         """The label of each row on its sequence's best path."""
-        return _viterbi_each(multiply(rows, self.weights), checked_bounds(bounds, rows), self.transitions)
+        return _viterbi_each(
+            multiply(rows, self.weights), checked_bounds(bounds, rows.height), self.transitions
+        )
 
     def marginals(self, rows: Rows, bounds: Offsets | Ints, *, sharpness: float = 1.0) -> Floats:
         """The probability of each label at each row, with every score multiplied by `sharpness`.
@@ -31,7 +33,7 @@ class Tagger(NamedTuple):
         scores = multiply(rows, self.weights).astype(np.float64)
         odds = np.exp(sharpness * (scores - scores.max(axis=1, keepdims=True)))
         factors = np.exp(sharpness * (self.transitions.astype(np.float64) - self.transitions.max()))
-        return _forward_backward(odds, checked_bounds(bounds, rows), factors).astype(np.float32)
+        return _forward_backward(odds, checked_bounds(bounds, rows.height), factors).astype(np.float32)
 
 
 def train_tagger(
@@ -45,7 +47,7 @@ def train_tagger(
     seed: int = 0,
 ) -> Tagger:
     """Train by averaged passive-aggressive updates. `labels` has one for each row."""
-    edges = checked_bounds(bounds, rows)
+    edges = checked_bounds(bounds, rows.height)
     if len(labels) != rows.height or ((labels < 0) | (labels >= label_count)).any():
         raise ValueError(f"Each of the {rows.height} rows needs a label from 0 to {label_count - 1}.")
     # The transitions are the last rows, so that one update serves both.

@@ -54,11 +54,9 @@ def findings(
     record = Record(name="", text=scores.document.text, verified=[])
     record.answers = answers.answer(scores) if answers else {}
     record.facts, spans = facts.find(scores) if facts else ({}, {})
-    for column, topic in enumerate(scores.topics):
+    for topic, found in passages.from_sentences(scores, floor=floor).items():
         record.passages[topic], record.candidates[topic], record.states[topic] = (
-            passages.from_spans(spans[topic], floor=floor)
-            if topic in spans
-            else passages.from_sentences(scores, column, floor=floor)
+            passages.from_spans(spans[topic], floor=floor) if topic in spans else found
         )
     return record
 

@@ -1,12 +1,17 @@
 """From sentence scores to a topic's passages, candidates and state."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
+from finecomb.document import Document
 from finecomb.field import Field
+from finecomb.learning.arrays import Bools, Floats, Hashes
 from finecomb.packs.scores import Scores
 from finecomb.record import Passage, State
 from finecomb.text.tokens import Tokens, tokenise_text
@@ -21,20 +26,39 @@ class Findings(NamedTuple):
     state: State
 
 
-def from_sentences(scores: Scores, column: int, *, floor: float | None = None) -> Findings:
-    """Adjacent found sentences are one passage, as sure as its surest sentence."""
-    document, confidence = scores.document, scores.confidence[:, column]
-    possible = scores.possible[column]
+def from_sentences(scores: Scores, *, floor: float | None = None) -> dict[str, Findings]:
+    """The findings of every topic."""
+    document, confidence = scores.document, scores.confidence
+    possible = confidence >= scores.possible
+    found = _by_topic(scores.found, confidence)
+    listed = _by_topic(possible if floor is None else confidence >= floor, confidence)
+    findings, worth_a_look = {}, np.asarray(possible.any(axis=0))
+    for topic, sure, likely, worth in zip(scores.topics, found, listed, worth_a_look, strict=True):
+        best = sorted(likely.items(), key=itemgetter(1), reverse=True)[:MOST_CANDIDATES]
+        candidates = [Passage.cited(document, *document.sentences[row], chance) for row, chance in best]
+        findings[topic] = Findings(joined(document, sure), candidates, _state(bool(sure), worth))
+    return findings
+
+
+def _by_topic(chosen: Bools, confidence: Floats) -> list[dict[int, float]]:
+    """For each topic, the confidence of its chosen sentences."""
+    sentences: list[dict[int, float]] = [{} for _ in range(chosen.shape[1])]
+    rows, columns = np.divmod(np.flatnonzero(chosen), len(sentences))
+    for row, column, chance in zip(
+        rows.tolist(), columns.tolist(), confidence[rows, columns].tolist(), strict=True
+    ):
+        sentences[column][row] = chance
+    return sentences
+
+
+def joined(document: Document, sentences: Mapping[int, float]) -> list[Passage]:
+    """Adjacent sentences are one passage, as sure as its surest sentence."""
     passages = []
-    if scores.found[:, column].any():
-        edges = np.flatnonzero(np.diff(scores.found[:, column], prepend=False, append=False))
-        for first, stop in edges.reshape(-1, 2).tolist():
-            start, end = document.sentences[first].start, document.sentences[stop - 1].end
-            passages.append(Passage.cited(document, start, end, float(confidence[first:stop].max())))
-    rows = np.flatnonzero(confidence >= (possible if floor is None else floor))
-    rows = rows[np.argsort(-confidence[rows], kind="stable")[:MOST_CANDIDATES]]
-    candidates = [Passage.cited(document, *document.sentences[row], float(confidence[row])) for row in rows]
-    return Findings(passages, candidates, _state(bool(passages), bool((confidence >= possible).any())))
+    for _, run in groupby(enumerate(sorted(sentences)), lambda pair: pair[1] - pair[0]):
+        rows = [row for _, row in run]
+        start, end = document.sentences[rows[0]].start, document.sentences[rows[-1]].end
+        passages.append(Passage.cited(document, start, end, max(sentences[row] for row in rows)))
+    return passages
 
 
 def from_spans(spans: Sequence[Passage], *, floor: float | None = None) -> Findings:
@@ -71,8 +95,15 @@ def with_safeguards(scores: Scores, fields: Sequence[Field]) -> Scores:
 
 def sentences_with(phrase: str, tokens: Tokens) -> list[int]:
     """The sentences in which a phrase starts, whatever its case or line breaks."""
-    words = tokenise_text(phrase).folded
-    starts = np.arange(max(len(tokens.folded) - len(words) + 1, 0))
-    for step, word in enumerate(words):
+    words = _words_of(phrase)
+    if not len(words):
+        return []
+    starts = np.flatnonzero(tokens.folded[: max(len(tokens.folded) - len(words) + 1, 0)] == words[0])
+    for step, word in enumerate(words[1:], 1):
         starts = starts[tokens.folded[starts + step] == word]
     return [int(row) - 1 for row in np.searchsorted(tokens.bounds, starts, side="right")]
+
+
+@lru_cache(maxsize=1024)
+def _words_of(phrase: str) -> Hashes:
+    return tokenise_text(phrase).folded

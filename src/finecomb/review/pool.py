@@ -30,6 +30,8 @@ START_SECONDS = 900.0
 IDLE_SECONDS = 120.0
 
 _TICK = 0.25
+_PIPE_BYTES = 1 << 18
+"""Most files and results then pass in one go."""
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # Ctrl-C is the parent's to handle.
 _PROGRAM = (
@@ -66,6 +68,7 @@ class _Process:
             stdout=subprocess.PIPE,
             stderr=None if os.environ.get("FINECOMB_DEBUG") else subprocess.DEVNULL,
             env=environment,
+            pipesize=_PIPE_BYTES,
         )
         self.seconds_left = float("inf")
 

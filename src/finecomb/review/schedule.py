@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future, as_completed
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -18,7 +19,7 @@ from finecomb.review.executor import Executor, TimedOut, WorkerLost
 from finecomb.review.plan import Plan
 
 # A few tasks wait behind each worker, so that none idles while the writer stores results.
-_TASKS_A_SLOT = 4
+_TASKS_A_SLOT = 12
 _BYTES_A_SLOT = 64 * 10**6
 _PAGES_A_TASK = 4
 _BYTES_A_PAGE_OF_TASK = 2 * 10**6
@@ -77,13 +78,22 @@ class Schedule:
                 f"Reviewing (OCR: {self._scanned:,} of {self._scans:,} pages)" if self._scans else "Reviewing"
             )
             self._progress(stage, self._done, len(hashes))
-            # The timeout lets Ctrl-C through on Windows.
-            finished, _ = wait(self._running, timeout=0.5, return_when=FIRST_COMPLETED)
-            if finished:
+            if finished := self._await_some():
                 with self._deal.database.transaction():
                     for future in finished:
                         self._collect(self._running.pop(future), future)
         self._progress("Reviewing", self._done, len(hashes))
+
+    def _await_some(self) -> list[Future[Any]]:
+        """Several results cost less to store together, so wait for as many as leaves no worker idle."""
+        finished, enough = [], len(self._running) // 2 - self._executor.slots
+        # The timeout lets Ctrl-C through on Windows.
+        with suppress(TimeoutError):
+            for future in as_completed(self._running, timeout=0.5):
+                finished.append(future)
+                if len(finished) >= enough:
+                    break
+        return finished
 
     def _first_tasks(
         self, hashes: Mapping[str, str], stamps: Mapping[str, Stamp], refusals: Mapping[str, Reading]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from finecomb.document import Span
 from finecomb.text.markers import markers_at
+from finecomb.text.scanning import narrow_lower
 
 _FRONT = 12_000
 _REACH = 600_000
@@ -79,7 +80,7 @@ def _table_at(text: str, sentences: Sequence[Span], first: int, *, titled: bool)
     headings = [heading for _, found, _ in entries for heading in found]
     if len(headings) < (3 if titled else 5):
         return None
-    rest = " ".join(text[stop : stop + _REACH].lower().split())
+    rest = " ".join(narrow_lower(text[stop : stop + _REACH]).split())
     sample = headings[:: len(headings) // _SAMPLE + 1]
     again = sum(heading[:24].lower() in rest for heading in sample)
     return range(first, entries[-1][0] + 1) if again >= len(sample) * (0.4 if titled else 0.7) else None

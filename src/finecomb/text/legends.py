@@ -7,6 +7,8 @@ treatment is never taken for one.
 import re
 from functools import lru_cache
 
+from finecomb.text.scanning import narrow_lower
+
 _HINTS = ("treatment", "omitted", "redacted", "separately", "competitive", "excluded")
 _LEGEND = re.compile(
     r"confidential treatment (?:has been |is being |was )?request|request(?:ed)? for confidential treatment"
@@ -37,7 +39,7 @@ _CLOSING = re.compile(r"(?<=[.\]*])(?=\s|\Z)|(?<=[a-zA-Z])(?= *\n|  |\Z)")
 @lru_cache(maxsize=64)
 def legend_size(edge: str, *, top: bool) -> int:
     """How many characters at the top or the bottom of this edge of a page are a legend."""
-    lower = edge.lower()
+    lower = narrow_lower(edge)
     if not any(hint in lower for hint in _HINTS):
         return 0
     tokens = _TOKEN.finditer(edge)

@@ -9,6 +9,7 @@ from typing import Literal
 from finecomb.document import Span
 from finecomb.text.headings import heading_of
 from finecomb.text.markers import MARKER, Kind, after_markers, markers_at, read_marker
+from finecomb.text.scanning import matches
 
 _SIGNATURES = re.compile(
     r"(?i:in\s+witness\s+(?:whereof|of|thereof)|as\s+witness|signed\s+(?:by|for)|for\s+and\s+on\s+behalf"
@@ -41,7 +42,7 @@ class Opening:
 
 def find_openings(text: str, sentences: Sequence[Span], paragraphs: Sequence[int]) -> Iterator[Opening]:
     """The openings, in order."""
-    items = [found.end() for found in _ITEM_ON_A_LINE.finditer(text)]
+    items = [found.end() for found in matches(_ITEM_ON_A_LINE, text, ":;")]
     on_a_line = {*items, *paragraphs}
     waiting = items[::-1]
     for index, (start, end) in enumerate(sentences):

@@ -11,6 +11,7 @@ from itertools import pairwise
 from finecomb.document import Span
 from finecomb.text.headings import OPENERS, SMALL_WORDS, heading_of, run_in_end
 from finecomb.text.markers import CITING, ITEM, MARKER, after_markers
+from finecomb.text.scanning import matches, offsets_of
 
 LONG = 600
 """A sentence of more characters is split at its list items."""
@@ -49,7 +50,6 @@ _DEFINITION = re.compile(r"[\"“][A-Z][^\"“”]{0,60}[\"”]\s+(?:means|shall
 _LIST_ITEM = re.compile(
     rf"[:;](?:\s+(?:and/or|and|or),?)?\s++"
     rf"(?={ITEM}|(?:[a-z]|[ivx]+|\d\d?)(?:\)|\.\s)|\d{{1,3}}(?:\.\d{{1,3}}){{1,5}}\.?\s+[a-z]|[-–*§]\s)"
-    rf"|\s(?=[{_BULLETS}])"
 )
 _ITEM_AFTER_COMMA = re.compile(rf",(?:\s+(?:and/or|and|or))?\s++(?={ITEM}\s)")
 _LAST_RESORTS = [re.compile(r"[;:]\s+"), _ITEM_AFTER_COMMA, re.compile(r",\s+")]
@@ -132,7 +132,7 @@ def _at_openings(text: str) -> Iterator[int]:
         elif not _heads_text(text, start, found.end()):
             continue
         yield start
-    for found in _AFTER_COLON.finditer(text):
+    for found in matches(_AFTER_COLON, text, ":;"):
         start = found.end()
         marker = _clear_marker(text, start)
         # Items that semicolons join are one sentence, whatever their case.
@@ -235,10 +235,13 @@ def _with_numbers(text: str, starts: list[int]) -> Iterator[Span]:
 
 def _shortened(text: str, start: int, end: int) -> list[Span]:
     """A sentence, split at its list items if it is long, and then wherever is least bad."""
-    if len(" ".join(text[start:end].split())) <= LONG:
-        return [Span(start, end)]
-    cuts = [start, *(found.end() for found in _LIST_ITEM.finditer(text, start, end))]
-    return [piece for one, two in pairwise([*cuts, end]) for piece in _capped(text, *trimmed(text, one, two))]
+    words = text[start:end]
+    items = {found.end() for found in matches(_LIST_ITEM, words, ":;")}
+    items.update(at for at in offsets_of(words, _BULLETS) if at and words[at - 1].isspace())
+    if items and len(" ".join(words.split())) <= LONG:
+        items = set()
+    cuts = [start, *sorted(start + item for item in items), end]
+    return [piece for one, two in pairwise(cuts) for piece in _capped(text, *trimmed(text, one, two))]
 
 
 def _capped(text: str, start: int, end: int) -> Iterator[Span]:

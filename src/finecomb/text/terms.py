@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from operator import itemgetter
 
 from finecomb.document import Definition, Reference, Section, Span
 from finecomb.text.markers import ATTACHMENT_WORDS, ITEM, after_markers
+from finecomb.text.scanning import matches, narrow_lower, offsets_of
 
 _QUOTED = re.compile(r"[\"“‘]([A-Z0-9][^\"“”]{0,70}?)[,.]?[\"”’](?!\w)")
 _MEANS = (
@@ -21,8 +22,7 @@ _UNQUOTED = re.compile(rf"((?:[A-Z][\w-]*\s+(?:(?:of|in|and)\s+)?){{1,5}}){_MEAN
 _LONGEST_LIST = 30
 
 _WORDS = ("Section", "Clause", "Paragraph", "Article", *ATTACHMENT_WORDS.split("|"))
-# One letter short, so that a scan for each stem finds the word in lower and in title case.
-_STEMS = [stem for word in _WORDS if word != "Annexure" for stem in (word[1:], word[1:].upper())]
+_STEMS = [word.lower() for word in _WORDS if word != "Annexure"]
 _NUMBER = rf"(?:\d{{1,3}}(?:\.\d{{1,3}}){{0,5}}+|[IVX]{{1,6}}|[A-Z](?:-\d\d?)?)(?!\w|-\d)(?:{ITEM})*"
 _REFERENCE = re.compile(rf"((?i:{'|'.join(_WORDS)}))([sS])?\s+[\"“]?({_NUMBER})")
 _NEXT = re.compile(
@@ -37,11 +37,11 @@ _ELSEWHERE = re.compile(
 def find_definitions(text: str, sentences: Sequence[Span]) -> list[Definition]:
     """Each defined term in order, with the sentence that defines it and any list that completes it."""
     places = []
-    for found in _QUOTED.finditer(text):
+    for found in matches(_QUOTED, text, '"“‘'):
         start, end = found.span()
         if _DEFINES.match(text, end) or _NAMED.search(text, max(start - 120, 0), start):
             places.append((_sentence_at(sentences, start), start, found[1]))
-    for offset in _offsets(text, " mean"):
+    for offset in offsets_of(text, [" mean"]):
         index = _sentence_at(sentences, offset)
         if index >= 0 and offset - sentences[index].start < 90:
             start = after_markers(text, *sentences[index])
@@ -71,19 +71,12 @@ def _list_end(text: str, sentences: Sequence[Span], index: int) -> int:
     return end
 
 
-def _offsets(text: str, words: str) -> Iterator[int]:
-    offset = text.find(words)
-    while offset >= 0:
-        yield offset
-        offset = text.find(words, offset + 1)
-
-
 def find_references(text: str, sections: Sequence[Section], contents: Sequence[Span]) -> list[Reference]:
     """Each reference to a part of this contract, in order, whether or not the document holds that part."""
     starts = {section.start for section in sections}
     numbers = {section.number for section in sections}
     references = []
-    for offset in sorted(offset - 1 for stem in _STEMS for offset in _offsets(text, stem)):
+    for offset in offsets_of(narrow_lower(text), _STEMS):
         found = _REFERENCE.match(text, offset)
         if found and offset not in starts and not any(start <= offset < end for start, end in contents):
             references += _listed(text, found, numbers)

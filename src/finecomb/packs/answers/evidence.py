@@ -7,6 +7,7 @@ import numpy as np
 from finecomb.document import Document
 from finecomb.field import Field
 from finecomb.learning.arrays import Bools, Floats
+from finecomb.packs.passages import joined
 from finecomb.packs.scores import Scores
 from finecomb.record import Answer, Passage
 
@@ -39,13 +40,7 @@ def marked_sentences(document: Document, passages: Iterable[Passage]) -> Bools:
 
 def cite(document: Document, sentences: Iterable[int], confidence: Floats) -> tuple[Passage, ...]:
     """Sentences as passages, in the order of the text, with neighbours joined."""
-    chosen = np.unique(np.fromiter(sentences, np.int64))
-    runs = np.split(chosen, np.flatnonzero(np.diff(chosen) > 1) + 1) if len(chosen) else []
-    spans = document.sentences
-    return tuple(
-        Passage.cited(document, spans[run[0]].start, spans[run[-1]].end, float(confidence[run].max()))
-        for run in runs
-    )
+    return tuple(joined(document, {int(row): float(confidence[row]) for row in sentences}))
 
 
 def silence(question: Field, confidence: float = 0.5) -> Answer:

@@ -9,8 +9,9 @@ import numpy as np
 
 from finecomb.document import Document
 from finecomb.learning.arrays import Floats, Ints, Offsets
+from finecomb.learning.sparse import Rows
 from finecomb.packs.answers.evidence import found_sentences, marked_sentences, relevance
-from finecomb.packs.answers.terms import symbols, wording
+from finecomb.packs.answers.terms import bigrams, symbols, wording
 from finecomb.packs.scores import Scores
 from finecomb.record import Answer, Record
 
@@ -55,6 +56,10 @@ class Reader:
     def identity(self) -> str:
         """Short, and the same for copies of a text."""
         return blake2b(self.scores.tokens.cased.tobytes(), digest_size=16).hexdigest()
+
+    @cached_property
+    def bigrams(self) -> Rows:
+        return bigrams(self.scores.tokens)
 
     def excerpt(self, columns: list[int]) -> Excerpt | None:
         """Around the evidence of these topics. None where no sentence is even possible evidence."""

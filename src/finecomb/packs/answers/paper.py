@@ -9,7 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from finecomb.field import Field
-from finecomb.learning.arrays import Bools, Floats, Ints
+from finecomb.learning.arrays import Floats, Ints
 from finecomb.learning.balancing import Balancing, balance
 from finecomb.learning.sparse import Rows, Vocabulary, stack
 from finecomb.packs.answers.choices import Choices, choices_in
@@ -22,8 +22,6 @@ from finecomb.packs.answers.evidence import (
     silence,
 )
 from finecomb.packs.answers.excerpt import Reader
-from finecomb.packs.answers.terms import bigrams
-from finecomb.packs.scores import Scores
 from finecomb.record import Answer, Record
 
 NEVER = -30.0
@@ -118,10 +116,6 @@ def _as_one(sentences: Rows) -> Rows:
     return Rows(sentences.indptr[[0, -1]], sentences.indices, sentences.width)
 
 
-def evidence_terms(scores: Scores, sentences: Bools) -> Rows:
-    return bigrams(scores.tokens).take(np.flatnonzero(sentences))
-
-
 class PaperQuestion(Struct, frozen=True, tag="paper"):
     question: Field
     classifier: Classifier
@@ -133,7 +127,7 @@ class PaperQuestion(Struct, frozen=True, tag="paper"):
         if not found.any():
             return silence(self.question)
         choices = self.classifier.choices
-        probabilities = self.classifier.probabilities(evidence_terms(scores, found))
+        probabilities = self.classifier.probabilities(reader.bigrams.take(np.flatnonzero(found)))
         picked = choices.pick(probabilities)
         confidence = choices.confidence(probabilities, picked)
         evidence = cite(scores.document, np.flatnonzero(found), relevance(scores, columns))
@@ -151,7 +145,7 @@ def train_question(
         if not sentences.any():
             sentences = found_sentences(scored, evidence_topics(question, scored))
         if sentences.any():
-            evidence.append(evidence_terms(scored, sentences))
+            evidence.append(reader.bigrams.take(np.flatnonzero(sentences)))
             kept.append(answer)
     if not kept:
         return None

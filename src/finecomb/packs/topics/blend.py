@@ -7,9 +7,9 @@ import numpy as np
 from msgspec import Struct
 
 from finecomb.learning.arrays import Bools, Floats, Ints
-from finecomb.learning.chain import Chains
+from finecomb.learning.chain import best_paths
 from finecomb.learning.network import Cases, Network, logit, sigmoid, train_network
-from finecomb.learning.sparse import Rows, offsets
+from finecomb.learning.sparse import offsets
 from finecomb.packs.topics.cases import first_guess
 
 _RECALL_WEIGHT = 1.6
@@ -43,12 +43,8 @@ class Blend(Struct, frozen=True):
 
     def found(self, confidence: Floats) -> Bools:
         """The best path of a chain over the confidences, so that a passage comes whole and without gaps."""
-        count = len(confidence)
         transitions = np.tile(np.array([[0, 0], [0, _JOIN]], np.float32), (len(self.found_from), 1, 1))
-        one_each = Rows(np.arange(count + 1), np.arange(count, dtype=np.int32), count)
-        return Chains(logit(confidence) - logit(self.found_from), transitions).decode(
-            one_each, offsets([count])
-        )
+        return best_paths(logit(confidence) - logit(self.found_from), offsets([len(confidence)]), transitions)
 
 
 def fit_blend(pairs: Sequence[Open], targets: Sequence[Bools], reviewed: Bools, *, seed: int) -> Blend:
