@@ -122,7 +122,7 @@ def report_own_facts(examples: Sequence[Example], facts: Sequence[Field], scores
         for size in (10, 30):
             known = [index for index in order[:-120] if labels[index].facts.get("own")][:size]
             model = train_facts([labels[index] for index in known], [bare[index] for index in known], own)
-            results = [Record(name="", facts=model.extract(bare[index])) for index in held]
+            results = [Record(name="", facts=model.find(bare[index]).facts) for index in held]
             rows[-1].append(f"{measure_facts(tested, results, own)['own'].accuracy:.2f}")
     print_table(["Learned from values alone", "10 contracts", "30 contracts"], rows)
 

@@ -79,7 +79,7 @@ def topic_model(source: Source, folder: Path, jobs: int) -> tuple[stacked.Stacke
     if not source.encoder:
         return model, first
 
-    open_ = [np.isin(np.arange(len(each.confidence)), worth_reading(each)) for each in first]
+    open_ = [worth_reading(each.confidence, each.possible, topics) for each in first]
     tuned = fine_tuned(lesson.lesson(examples, source.fields, studied, np.concatenate(open_)), folder, jobs)
     cues = tuple(f"{question.id}={choice}" for question, choice in lesson.cues_of(source.fields))
     vocabulary = "\n".join(lesson.base_vocabulary()).encode()

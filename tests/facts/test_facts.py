@@ -42,7 +42,7 @@ def edited(old, new):
 )
 def test_an_unseen_contract_gives_every_fact(model, seed, variant):
     text, labels = contract(seed)
-    found = model.extract(scored(variant(text)))
+    found = model.find(scored(variant(text))).facts
     assert values(found) == values({fact.id: labels.facts.get(fact.id) for fact in FACTS})
     assert [party.defined_name for party in found["parties"]] == [
         each.defined_name for each in labels.facts["parties"]
@@ -51,18 +51,18 @@ def test_an_unseen_contract_gives_every_fact(model, seed, variant):
 
 def test_a_value_cites_its_words_and_section(model):
     text, labels = contract(100)
-    (law,) = model.extract(scored(text))["governing-law"]
+    (law,) = model.find(scored(text)).facts["governing-law"]
     assert (text[law.start : law.end], law.section) == (labels.facts["governing-law"][0].value, "5")
 
 
 @pytest.mark.parametrize(("words", "derived"), [("years from", True), ("until June", False)])
 def test_only_an_end_that_was_worked_out_is_marked_derived(model, words, derived):
-    (end,) = model.extract(scored(edited(words, words)))["expiration-date"]
+    (end,) = model.find(scored(edited(words, words))).facts["expiration-date"]
     assert (end.derived, end.unsure) == (derived, False)
 
 
 def test_a_term_that_runs_from_another_event_is_unsure(model):
-    (end,) = model.extract(scored(edited("from the Effective Date", "from the Launch Date")))[
+    (end,) = model.find(scored(edited("from the Effective Date", "from the Launch Date"))).facts[
         "expiration-date"
     ]
     assert end.derived
@@ -70,19 +70,19 @@ def test_a_term_that_runs_from_another_event_is_unsure(model):
 
 
 def test_a_redacted_period_is_shown_as_redacted(model):
-    (notice,) = model.extract(scored(edited("gives 90 days", "gives [***] days")))[
+    (notice,) = model.find(scored(edited("gives 90 days", "gives [***] days"))).facts[
         "notice-period-to-terminate-renewal"
     ]
     assert notice.value == "redacted"
 
 
 def test_no_clause_gives_no_party(model):
-    assert model.extract(scored(edited("change of control", "bankruptcy")))["change-of-control-of"] == []
+    assert model.find(scored(edited("change of control", "bankruptcy"))).facts["change-of-control-of"] == []
 
 
 def test_a_party_keeps_off_the_term_of_one_left_blank(model):
     text = 'This Agreement is made between Corlin Harvel, Inc. and ____ (the "Client"). Client agrees to pay.'
-    assert [(each.value, each.defined_name) for each in model.extract(scored(text))["parties"]] == [
+    assert [(each.value, each.defined_name) for each in model.find(scored(text)).facts["parties"]] == [
         ("Corlin Harvel, Inc.", None)
     ]
 
@@ -90,7 +90,9 @@ def test_a_party_keeps_off_the_term_of_one_left_blank(model):
 def test_the_parties_topic_gets_names_and_defined_names_not_sentences(model):
     text, labels = contract(101)
     likely = [
-        text[span.start : span.end] for span in model.spans(scored(text))["parties"] if span.confidence > 0.5
+        text[span.start : span.end]
+        for span in model.find(scored(text)).spans["parties"]
+        if span.confidence > 0.5
     ]
     parties = labels.facts["parties"]
     assert sorted(likely) == sorted(
@@ -123,7 +125,7 @@ def test_any_text_gives_every_key_and_spans_inside_it(model, text):
 def test_training_copes_with_nothing_to_learn(value, labelled):
     scores = scored(contract(0)[0], {})
     own = Field(id="own", type="fact", title="Own", value=value)
-    found = train_facts([Record(name="a", facts=labelled)], [scores], [own]).extract(scores)["own"]
+    found = train_facts([Record(name="a", facts=labelled)], [scores], [own]).find(scores).facts["own"]
     assert all(fact.unsure for fact in found)
 
 

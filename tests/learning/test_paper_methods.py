@@ -3,7 +3,6 @@ import pytest
 from msgspec.structs import asdict, replace
 
 from finecomb.document import Document, Span
-from finecomb.errors import UsageError
 from finecomb.learning.isotonic import Curve
 from finecomb.packs.topics import paper
 from finecomb.packs.topics.targets import sentence_targets
@@ -73,11 +72,6 @@ def test_nothing_to_learn_from_gives_a_model_that_finds_nothing(count, topics):
 
 def test_a_document_with_no_sentences_has_no_scores():
     assert scored(trained(3), Document(text="")).confidence.shape == (0, 2)
-
-
-def test_an_unknown_method_is_refused_with_the_choices():
-    with pytest.raises(UsageError, match="crf-pa, crf-lbfgs"):
-        trained(1, method="crf")
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,8 @@ from msgspec import Struct
 
 from finecomb.field import Field
 from finecomb.measures import Estimate, Measures
+from finecomb.measures.counts import Counts
+from finecomb.measures.questions import QuestionScore
 from finecomb.record import Example, Record
 
 BAR_PRECISION, BAR_RECALL = 0.85, 0.90
@@ -103,8 +105,8 @@ def _figures(field: Field, measures: Measures) -> dict[str, float]:
     return {}
 
 
-def _ratios(score: object) -> dict[str, float]:
-    return {name: getattr(score, name) for name in ("precision", "recall", "f1")}
+def _ratios(score: Counts | QuestionScore) -> dict[str, float]:
+    return {"precision": score.precision, "recall": score.recall, "f1": score.f1}
 
 
 def _needs(field: Field, labels: Sequence[Record], count: int) -> str | None:

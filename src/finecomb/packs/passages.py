@@ -13,6 +13,7 @@ from finecomb.document import Document
 from finecomb.field import Field
 from finecomb.learning.arrays import Bools, Floats, Hashes
 from finecomb.packs.scores import Scores
+from finecomb.packs.words import starts_of
 from finecomb.record import Passage, State
 from finecomb.text.tokens import Tokens, tokenise_text
 
@@ -88,19 +89,14 @@ def with_safeguards(scores: Scores, fields: Sequence[Field]) -> Scores:
             column = scores.topics.index(field.id)
             if field.critical:
                 possible[column] = min(possible[column], _CRITICAL_FROM)
-            if rows := [row for phrase in field.phrases for row in sentences_with(phrase, scores.tokens)]:
+            if rows := [row for phrase in field.phrases for row in _sentences_with(phrase, scores.tokens)]:
                 confidence[rows, column] = np.maximum(confidence[rows, column], scores.possible[column])
     return replace(scores, confidence=confidence, possible=possible)
 
 
-def sentences_with(phrase: str, tokens: Tokens) -> list[int]:
+def _sentences_with(phrase: str, tokens: Tokens) -> list[int]:
     """The sentences in which a phrase starts, whatever its case or line breaks."""
-    words = _words_of(phrase)
-    if not len(words):
-        return []
-    starts = np.flatnonzero(tokens.folded[: max(len(tokens.folded) - len(words) + 1, 0)] == words[0])
-    for step, word in enumerate(words[1:], 1):
-        starts = starts[tokens.folded[starts + step] == word]
+    starts = starts_of(tokens.folded, _words_of(phrase))
     return [int(row) - 1 for row in np.searchsorted(tokens.bounds, starts, side="right")]
 
 

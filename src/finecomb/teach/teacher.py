@@ -10,7 +10,7 @@ from finecomb.deal import Deal
 from finecomb.errors import UsageError
 from finecomb.field import Field
 from finecomb.labels.fields import slug
-from finecomb.packs.facts.spans import SHORT_TOPICS
+from finecomb.measures.topics import NOT_PROVISIONS
 from finecomb.teach.audit import Audit
 from finecomb.teach.lesson import Lesson
 from finecomb.teach.library import Library
@@ -77,7 +77,7 @@ class Teacher:
 
     def correctable(self) -> list[Field]:
         """The packs' topics, but for names and dates, which are not found by the sentence."""
-        others = {*SHORT_TOPICS, *(field.id for field in self.taught())}
+        others = {*NOT_PROVISIONS, *(field.id for field in self.taught())}
         return [field for field in self._deal.fields() if field.type == "topic" and field.id not in others]
 
     def lesson(self, field_id: str) -> Lesson:

@@ -42,9 +42,8 @@ def train_answers(
     readers = [Reader(scored) for scored in scores]
     models, unlearned = [], []
     for question in questions:
-        labelled = [index for index, record in enumerate(labels) if question.id in record.answers]
-        model = train(question, [labels[i] for i in labelled], [readers[i] for i in labelled], seed=seed)
-        if model:
+        labelled = [pair for pair in zip(labels, readers, strict=True) if question.id in pair[0].answers]
+        if model := train(question, labelled, seed=seed):
             models.append(model)
         else:
             unlearned.append(question.id)

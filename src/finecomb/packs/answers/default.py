@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from finecomb.field import Field
 from finecomb.learning.arrays import Bools, Floats, Ints
+from finecomb.learning.network import sigmoid
 from finecomb.learning.sparse import Vocabulary
 from finecomb.packs.answers.choices import Choices
 from finecomb.packs.answers.evidence import cite, evidence_topics, found_sentences, relevance, silence
 from finecomb.packs.answers.excerpt import Excerpt, Reader
-from finecomb.packs.answers.learners import sigmoid
 from finecomb.packs.answers.signals import Signals
 from finecomb.record import Answer
 

@@ -3,11 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from finecomb.learning.arrays import Bools, Floats
-
-Doubles = NDArray[np.float64]
+from finecomb.learning.arrays import Bools, Doubles, Floats
+from finecomb.learning.network import sigmoid
 
 LEARNERS = 2
 
@@ -93,7 +91,7 @@ def fit_blend(signals: Floats, chosen: Bools, prior: Doubles, firmness: Doubles)
     firmness = np.append(firmness, 0.1)
     weights = prior.copy()
     for _ in range(50):
-        chance = sigmoid(rows @ weights)
+        chance = sigmoid((rows @ weights).astype(np.float32))
         curvature = (rows.T * (chance * (1 - chance))) @ rows + np.diag(firmness)
         step = np.linalg.solve(curvature, rows.T @ (chosen - chance) - firmness * (weights - prior))
         longest = np.abs(step).max()
@@ -106,7 +104,3 @@ def fit_blend(signals: Floats, chosen: Bools, prior: Doubles, firmness: Doubles)
 def log_odds(chosen: Bools) -> Any:
     """Of being chosen, for each column, with half an example added on each side."""
     return np.log((chosen.sum(axis=0) + 0.5) / ((~chosen).sum(axis=0) + 0.5))
-
-
-def sigmoid(logits: Any) -> Any:
-    return 0.5 + 0.5 * np.tanh(logits / 2)

@@ -135,11 +135,11 @@ class PaperQuestion(Struct, frozen=True, tag="paper"):
 
 
 def train_question(
-    question: Field, labels: Sequence[Record], readers: Sequence[Reader], *, seed: int
+    question: Field, labelled: Sequence[tuple[Record, Reader]], *, seed: int
 ) -> PaperQuestion | None:
     """Learn from the marked evidence, or else from the found. None if there is neither."""
     evidence, kept = [], []
-    for record, reader in zip(labels, readers, strict=True):
+    for record, reader in labelled:
         answer, scored = record.answers[question.id], reader.scores
         sentences = marked_sentences(scored.document, answer.evidence)
         if not sentences.any():
@@ -149,5 +149,5 @@ def train_question(
             kept.append(answer)
     if not kept:
         return None
-    choices = choices_in(question, (record.answers[question.id] for record in labels))
+    choices = choices_in(question, (record.answers[question.id] for record, _ in labelled))
     return PaperQuestion(question, fit_classifier(evidence, kept, choices, balancing="smote", seed=seed))

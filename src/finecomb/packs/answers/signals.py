@@ -3,10 +3,10 @@
 import numpy as np
 from msgspec import Struct
 
-from finecomb.learning.arrays import Floats
+from finecomb.learning.arrays import Doubles, Floats
+from finecomb.learning.network import logit
 from finecomb.packs.answers.choices import Choices
 from finecomb.packs.answers.excerpt import Excerpt
-from finecomb.packs.answers.learners import Doubles
 from finecomb.packs.answers.phrases import Phrase, match_phrases
 from finecomb.packs.scores import Scores
 
@@ -43,9 +43,7 @@ class Signals(Struct, frozen=True):
     def pooled(self, excerpt: Excerpt, by_sentence: Floats) -> Floats:
         """The strongest of each signal: one sentence is enough to decide."""
         two = np.sort(np.append(excerpt.confidence, 0))[-2:].clip(0.01, 0.99)
-        return np.concatenate(
-            [by_sentence.max(axis=0), np.log(two / (1 - two)) / 2, two[1:]], dtype=np.float32
-        )
+        return np.concatenate([by_sentence.max(axis=0), logit(two) / 2, two[1:]], dtype=np.float32)
 
     def priors(self, choices: Choices, choice: int) -> Doubles:
         """A row of weight and firmness for each pooled signal."""

@@ -64,9 +64,8 @@ def wording(sentences: Sequence[Sequence[int]]) -> tuple[Ints, Ints]:
             parts.append((_pair(~stems[:-gap], stems[gap:])[inside], owners[gap:][inside]))
     places = np.arange(len(stems))
     for scope, openers in enumerate(_SCOPES):
-        opener = np.maximum.accumulate(
-            np.where((stems[:, None] == openers).any(axis=1), places, -SCOPE_WORDS)
-        )
+        opens = (stems[:, None] == openers).any(axis=1)
+        opener = np.maximum.accumulate(np.where(opens, places, -SCOPE_WORDS))
         governed = (places - opener < SCOPE_WORDS) & (owners[np.maximum(opener, 0)] == owners)
         parts.append((_pair(stems[governed], np.uint32(scope)), owners[governed]))
     return _keys(np.concatenate([terms for terms, _ in parts])), np.concatenate([place for _, place in parts])

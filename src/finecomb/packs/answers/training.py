@@ -44,21 +44,21 @@ class _Terms(NamedTuple):
 
 
 def train_question(
-    question: Field, labels: Sequence[Record], readers: Sequence[Reader], *, seed: int
+    question: Field, labelled: Sequence[tuple[Record, Reader]], *, seed: int
 ) -> DefaultQuestion | None:
     """None if no document has evidence to learn from."""
-    read, marked, silent = [], [], []
-    for record, reader in zip(labels, readers, strict=True):
+    read, marked, silence_was_right = [], [], []
+    for record, reader in labelled:
         answer, columns = record.answers[question.id], evidence_topics(question, reader.scores)
         if excerpt := reader.excerpt(columns):
             read.append(_Lesson(excerpt, answer, reader))
         else:
-            silent.append(answer.choices == (question.silent,))
+            silence_was_right.append(answer.choices == (question.silent,))
         if excerpt := reader.marked(record, answer, columns):
             marked.append(_Lesson(excerpt, answer, reader))
     if not read and not marked:
         return None
-    choices = choices_in(question, (record.answers[question.id] for record in labels))
+    choices = choices_in(question, (record.answers[question.id] for record, _ in labelled))
     terms = _fit_terms(question, choices, read + marked, seed)
 
     # The blend learns from what a review would read, since marked evidence is cleaner than that ever is.
@@ -66,7 +66,7 @@ def train_question(
     cues = (f"{question.id}={name}" for name in choices.names)
     signals = Signals(
         tuple(phrase for phrase in known_phrases(question.id) if phrase.choice in choices.names),
-        tuple(key for key in cues if all(key in reader.scores.cues for reader in readers)),
+        tuple(key for key in cues if all(key in reader.scores.cues for _, reader in labelled)),
     )
     pooled = [
         signals.pooled(excerpt, signals.by_sentence(excerpt, each.scores)) for excerpt, _, each in lessons
@@ -92,7 +92,7 @@ def train_question(
         signal_weights=blend[LEARNERS:-1],
         bias=blend[-1] + merged[-1],
         lean=(-LEAN * log_odds(targets)).astype(np.float32),
-        silent_confidence=round((sum(silent) + 1) / (len(silent) + 2), 4),
+        silent_confidence=round((sum(silence_was_right) + 1) / (len(silence_was_right) + 2), 4),
     )
 
 

@@ -46,13 +46,14 @@ def expiry_candidates(view: View, field: Field, known: Mapping[str, Sequence[Fac
             # It may end with an event, such as the last patent's expiry, and so have no fixed end.
             clues = {f"event {name}": strength for name, strength in shared.items()}
             clues |= view.standing(topics, sentence) | {"bias": 1}
-            candidates.append(Candidate(PERPETUAL, *view.span(sentence), clues, True, True))
+            candidates.append(Candidate(PERPETUAL, *view.span(sentence), clues, derived=True, ambiguous=True))
     return candidates
 
 
 def _derived(view: View, sentence: int, starts: Mapping[str, Fact]) -> Iterator[Candidate]:
     """Each length of time in a sentence, counted from each date that it might run from."""
     dates = view.values("date", sentence)
+    stated = {date.value for date in dates}
     for place, term in enumerate(view.values("duration", sentence)[:_TERMS]):
         around = view.surroundings(term.start, term.end, scale=0.8) | stage_clues(view, sentence, term)
         clues = {f"term {name}": strength for name, strength in around.items()}
@@ -63,16 +64,13 @@ def _derived(view: View, sentence: int, starts: Mapping[str, Fact]) -> Iterator[
         for source, start, ambiguous in _starts(starts, dates):
             value = REDACTED if term.value == REDACTED else add_duration(start, term.value)
             # "Three years, expiring on May 31" states its end, which may be a day short of the sum.
-            if value is None or {value, add_duration(value, "P1D", times=-1)} & {
-                date.value for date in dates
-            }:
+            if value is None or {value, add_duration(value, "P1D", times=-1)} & stated:
                 continue
             # A term that runs from a launch or a closing need not end where the contract's date suggests.
             foreign = source != "beside" and event == "other"
             sourced = {f"from {source}": 1.0, f"from {source} for {event}": 1.0}
-            yield Candidate(
-                value, term.start, term.end, clues | sourced, True, ambiguous or foreign or term.ambiguous
-            )
+            doubtful = ambiguous or foreign or term.ambiguous
+            yield Candidate(value, term.start, term.end, clues | sourced, derived=True, ambiguous=doubtful)
 
 
 def _starts(starts: Mapping[str, Fact], dates: Sequence[Value]) -> Iterator[tuple[str, str, bool]]:

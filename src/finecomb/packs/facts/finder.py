@@ -123,9 +123,8 @@ def _pattern_candidates(view: View, field: Field, known: Known, open_ended: bool
 def _by_value(field: Field, candidates: Sequence[Candidate]) -> list[list[int]]:
     groups = defaultdict(list)
     for index, candidate in enumerate(candidates):
-        groups[candidate.value if field.value in FINDERS else "".join(words_of(candidate.value))].append(
-            index
-        )
+        key = candidate.value if field.value in FINDERS else "".join(words_of(candidate.value))
+        groups[key].append(index)
     return list(groups.values())
 
 
@@ -148,6 +147,11 @@ def _contests(
     field: Field, candidates: Sequence[Candidate], wanted: Sequence[str], record: Record
 ) -> list[Contest]:
     right = [any(same_value(field.value, each.value, value) for value in wanted) for each in candidates]
+    if field.multiple:
+        groups = _by_value(field, candidates)
+        return [
+            Contest([candidates[at].clues for at in group], [right[at] for at in group]) for group in groups
+        ]
     # Of the places that state the value, those that were highlighted are the ones to learn from.
     marked = [(fact.start, fact.end) for fact in record.facts[field.id] if fact.end]
     if field.value in FINDERS:
@@ -157,11 +161,6 @@ def _contests(
     inside = [
         flag and overlaps(each.start, each.end, marked) for flag, each in zip(right, candidates, strict=True)
     ]
-    if field.multiple:
-        groups = _by_value(field, candidates)
-        return [
-            Contest([candidates[at].clues for at in group], [right[at] for at in group]) for group in groups
-        ]
     return [Contest([candidate.clues for candidate in candidates], inside if any(inside) else right)]
 
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from finecomb.field import Field
+from finecomb.measures.topics import NOT_PROVISIONS
 from finecomb.packs.facts.expiry import EXPIRATION
 from finecomb.packs.facts.finder import Finder, Picked, cite, train_finder
 from finecomb.packs.facts.parties import PARTIES, Party, cast_of
 from finecomb.packs.facts.sides import SideFinder, train_side_finder
-from finecomb.packs.facts.spans import SHORT_TOPICS, SpanRanker, train_ranker
+from finecomb.packs.facts.spans import SpanRanker, train_ranker
 from finecomb.packs.facts.terms import terms_of
 from finecomb.packs.facts.view import Candidate, View
 from finecomb.packs.scores import Scores
@@ -19,7 +20,9 @@ from finecomb.record import Fact, Passage, Record
 
 class Found(NamedTuple):
     facts: dict[str, list[Fact]]
+    """Each fact's values, in the order of the text. The list is empty where none was found."""
     spans: dict[str, list[Passage]]
+    """The short spans of each topic that is a name or a date, best first."""
 
 
 class FactModel(Struct, frozen=True):
@@ -28,7 +31,6 @@ class FactModel(Struct, frozen=True):
     sides: tuple[SideFinder, ...] = ()
 
     def find(self, scores: Scores) -> Found:
-        """`extract` and `spans` in one pass."""
         view, found = View(scores), Found({}, {})
         rankers = {ranker.field.id: ranker for ranker in self.rankers}
         named: list[Party] = []
@@ -44,14 +46,6 @@ class FactModel(Struct, frozen=True):
             found.facts.update({side.field.id: side.find(view, cast) for side in self.sides})
         return found
 
-    def extract(self, scores: Scores) -> dict[str, list[Fact]]:
-        """Each fact's values, in the order of the text. The list is empty where none was found."""
-        return self.find(scores).facts
-
-    def spans(self, scores: Scores) -> dict[str, list[Passage]]:
-        """The best short spans for each topic that is a name or a date, best first."""
-        return self.find(scores).spans
-
 
 def train_facts(
     labels: Sequence[Record], scores: Sequence[Scores], facts: Sequence[Field], *, seed: int = 0
@@ -61,20 +55,17 @@ def train_facts(
     known: list[dict[str, list[Fact]]] = [{} for _ in views]
     named: list[list[Party]] = [[] for _ in views]
     finders, rankers = [], []
-    for field in sorted(
-        (fact for fact in facts if fact.value != "party"), key=lambda fact: fact.id == EXPIRATION
-    ):
+    stated = [fact for fact in facts if fact.value != "party"]
+    # The expiration date goes last, since it may be worked out from the other dates.
+    for field in sorted(stated, key=lambda fact: fact.id == EXPIRATION):
         finder, candidates = train_finder(field, views, labels, known, seed=seed)
         finders.append(finder)
         picks = [finder.pick(view, found) for view, found in zip(views, candidates, strict=True)]
         for index, view in enumerate(views):
             known[index][field.id], parties = _facts(view, field, picks[index])
             named[index] += parties
-        if (
-            field.id in SHORT_TOPICS
-            and any(candidates)
-            and any(record.passages.get(field.id) for record in labels)
-        ):
+        highlighted = any(record.passages.get(field.id) for record in labels)
+        if field.id in NOT_PROVISIONS and highlighted and any(candidates):
             rankers.append(train_ranker(field, views, labels, candidates, [_places(each) for each in picks]))
     sided = [fact for fact in facts if fact.value == "party"]
     casts = [cast_of(view, parties) for view, parties in zip(views, named, strict=True)] if sided else []

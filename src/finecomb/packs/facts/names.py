@@ -10,7 +10,8 @@ from finecomb.field import Field
 from finecomb.packs.facts.chooser import Clues
 from finecomb.packs.facts.tagging import COMPANY_WORDS, Tagged, most_spans
 from finecomb.packs.facts.terms import REACH, terms_after
-from finecomb.packs.facts.view import Candidate, View, grade, logit
+from finecomb.packs.facts.view import Candidate, View, grade, strength_of
+from finecomb.packs.words import starts_of
 from finecomb.text.tokens import Shape, hash_word, tokenise_text
 from finecomb.text.values import words_of
 
@@ -45,15 +46,10 @@ def tagged_candidates(view: View, field: Field, tagged: Iterable[Tagged]) -> lis
         words = key.split()
         if not words:
             continue
-        clues = view.surroundings(start, end, reach=3, scale=0.5) | view.standing(
-            topics, view.sentence_at(start)
-        )
+        clues = view.surroundings(start, end, reach=3, scale=0.5)
+        clues |= view.standing(topics, view.sentence_at(start))
         clues |= {f"has {word}": 0.4 for word in words}
-        clues |= {
-            "bias": 1,
-            "tagged": logit(probability) / 2,
-            "tagged at best": 2 * max(chances[key]),
-        }
+        clues |= {"bias": 1, "tagged": strength_of(probability) / 2, "tagged at best": 2 * max(chances[key])}
         clues["tagged in all"] = min(sum(chances[key]), 2)
         clues[f"tagged rank {grade(ranks[key])}"] = clues[f"length {grade(len(words))}"] = 1
         clues[f"ends {words[-1]}"] = clues[f"balanced {quote.count('(') == quote.count(')')}"] = 1
@@ -72,9 +68,7 @@ def occurrences(view: View, phrase: str) -> list[tuple[int, int]]:
     """Where a labelled phrase stands in the text, whatever its case and punctuation."""
     sought, tokens = tokenise_text(phrase), view.tokens
     words, places = sought.folded[sought.shapes != Shape.MARK], np.flatnonzero(tokens.shapes != Shape.MARK)
-    firsts = np.arange(max(len(places) - len(words) + 1, 0) if len(words) else 0)
-    for step, word in enumerate(words):
-        firsts = firsts[tokens.folded[places[firsts + step]] == word]
+    firsts = starts_of(tokens.folded[places], words)
     spans = [(int(tokens.starts[places[at]]), int(tokens.ends[places[at + len(words) - 1]])) for at in firsts]
     # Folded tokens have lost their digits.
     digits = re.findall(r"\d+", phrase)
@@ -122,7 +116,7 @@ def _party_clues(view: View, span: Tagged, words: Sequence[str], spans: Sequence
     earlier = {view.text[other.start : other.start + 9].lower() for other in firm if other.end <= opening}
     company = words[-1] in _COMPANY
     first, stop = view.token_range(start, end)
-    places = view.places_of(first, min(stop, first + 3))
+    places = starts_of(view.tokens.folded, view.tokens.folded[first : min(stop, first + 3)]).tolist()
     signs = {hash_word("by"), hash_word("signature"), hash_word("title")}
     signed = any(
         signs.intersection(view.tokens.folded[at + 1 : at + 16].tolist())

@@ -13,9 +13,8 @@ PARTIES = "parties"
 PRONOUNS = {"you": ("you", "your"), "we": ("we", "us", "our")}
 
 _NOT_A_NAME = (
-    "the each either neither both such any all and or an this that which who it he she they party "
-    "parties hereby "
-    "further also expressly irrevocably is are hereto shall will to of agreement section if as no "
+    "the each either neither both such any all and or an this that which who it he she they party parties "
+    "hereby further also expressly irrevocably is are hereto shall will to of agreement section if as no "
     "license licence"
 )
 _SKIPPED = frozenset(_NOT_A_NAME.split())
@@ -52,9 +51,9 @@ def cast_of(view: View, named: Sequence[Party]) -> Cast:
             alike[0].append(name)
     owners: dict[str, int] = {}
     names: list[str] = []
-    for spellings in sorted(
-        parties, key=lambda spellings: len(spellings) == 1 and spellings[0] in dict(named)
-    )[:_MOST]:
+    # A party with no term, which the clauses never name, is the first to be left out.
+    parties.sort(key=lambda spellings: len(spellings) == 1 and spellings[0] in dict(named))
+    for spellings in parties[:_MOST]:
         fresh = [spelling for spelling in spellings if spelling.lower() not in owners]
         for spelling in fresh:
             owners |= dict.fromkeys(PRONOUNS.get(spelling.lower(), (spelling.lower(),)), len(names))

@@ -117,10 +117,12 @@ def rewrite(view: View, cast: Cast, sentence: int) -> str:
 def _with_lead_in(view: View, sentence: int) -> list[tuple[int, int]]:
     """The item `(c) sell a rival's goods;` names no party, but `Distributor shall not:` does."""
     item = _ITEM.match(view.text, *view.span(sentence))
-    for row in range(sentence - 1, max(sentence - _LONGEST_LIST, -1), -1) if item else ():
+    if not item:
+        return [view.span(sentence)]
+    for row in range(sentence - 1, max(sentence - _LONGEST_LIST, -1), -1):
         start, end = view.document.sentences[row]
         if view.text.endswith((":", "—", ":-"), 0, end):
-            return [(max(start, end - 400), end - 1), (item.end() if item else 0, view.span(sentence)[1])]
+            return [(max(start, end - 400), end - 1), (item.end(), view.span(sentence)[1])]
         if not _ITEM.match(view.text, start, end):
             break
     return [view.span(sentence)]
@@ -146,8 +148,8 @@ def _is_brand(cast: Cast, word: str) -> bool:
     return any(name.startswith(word) for name in cast.names)
 
 
-def roles_in(text: str, family: str = "") -> Iterator[Role]:
-    """What the rules of one family, or of all, make of a rewritten sentence."""
+def roles_in(text: str, family: str) -> Iterator[Role]:
+    """What the rules of one family, or with none named of all, make of a rewritten sentence."""
     clauses = list(_clauses(text))
     if family in ("", "ban", "successor") and ("assign" in text or "transfer" in text):
         yield from _assignment(text, clauses)
@@ -208,17 +210,15 @@ def _assignment(text: str, clauses: list[_Clause]) -> Iterator[Role]:
             banned.append(Role("ban", "passive", match["who"]))
         elif _SUCCESSOR.search(text, match.start()):
             allowed.append(Role("successor", "passive", match["who"]))
+    # Whoever must consent is not the one who is bound.
     consenters = [match[1] or match[2] for match in _CONSENTER.finditer(text)]
+    asking = [(ANY, False) if who in "&%" else (who, True) for who in consenters]
     if not banned and _NEGATION.search(text) and not allowed:
-        banned = [
-            Role("ban", "consent", ANY if who in "&%" else who, who not in "&%") for who in consenters[:1]
-        ]
+        banned = [Role("ban", "consent", *who) for who in asking[:1]]
         banned = banned or [Role("ban", "personal", m["who"]) for m in _PERSONAL.finditer(text)][:1]
         if not banned and not clauses:
             yield Role("ban hint", "impersonal", ANY)
-    yield from (
-        Role("ban hint", "consent", ANY if who in "&%" else who, who not in "&%") for who in consenters
-    )
+    yield from (Role("ban hint", "consent", *who) for who in asking)
     exception = _EXCEPT.search(text, 12)
     if not allowed and _SUCCESSOR.search(text, exception.start() if exception else 0):
         owners = [match["who"] for pattern in (_OWNED, _OWNS) for match in pattern.finditer(text)]

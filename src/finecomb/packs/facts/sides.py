@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -29,6 +30,15 @@ _RULE, _WORDING, _PENALTY = 1.5, 0.7, 2.0
 _SYMBOL = re.compile(r"[1-6&]")
 
 
+class _Support(NamedTuple):
+    """A sentence that could be cited for a party."""
+
+    own_rule: bool
+    """One of the fact's own rules points to the party there, and no mere hint."""
+    weight: float
+    sentence: int
+
+
 class SideFinder(Struct, frozen=True):
     field: Field
     chooser: Chooser
@@ -42,13 +52,8 @@ class SideFinder(Struct, frozen=True):
         best = max(range(len(options)), key=odds.__getitem__)
         columns = [view.scores.topics.index(topic) for topic in view.topics_of(self.field)]
         doubted = bool(columns) and not view.scores.found[:, columns].any()
-        return [
-            cite(
-                view,
-                options[best]._replace(ambiguous=doubted or options[best].ambiguous),
-                odds[best] / (1 + sum(odds)),
-            )
-        ]
+        option = options[best]._replace(ambiguous=doubted or options[best].ambiguous)
+        return [cite(view, option, odds[best] / (1 + sum(odds)))]
 
 
 def train_side_finder(
@@ -95,7 +100,7 @@ def _options(view: View, cast: Cast, field: Field) -> list[Candidate]:
     # With one party known, the other still has to be someone.
     symbols = sorted(map(str, range(1, max(len(cast.names), 2) + 1)), key=lambda symbol: -mentions[symbol])
     said: dict[str, Clues] = defaultdict(dict)
-    places = {BOTH: max((False, weight, -sentence) for sentence, weight, _ in evidence)}
+    supports = {BOTH: [_Support(False, weight, sentence) for sentence, weight, _ in evidence]}
     for sentence, weight, text in evidence:
         for role in roles_in(text, family):
             for symbol in _bound(role, text, symbols):
@@ -103,18 +108,22 @@ def _options(view: View, cast: Cast, field: Field) -> list[Candidate]:
                     _raise(said[symbol], name, _RULE * weight)
                     _raise(said[symbol], f"any {name}", weight**0.25)
                 for key in (symbol, BOTH):
-                    place = role.family == family, weight, -sentence
-                    places[key] = max(places.get(key, place), place)
+                    supports.setdefault(key, []).append(_Support(role.family == family, weight, sentence))
         # The built-in facts gain nothing from the wording once their rules have spoken.
         for symbol, name in () if family else _wording(text):
             _raise(said[symbol], name, _WORDING * weight)
     # With no rule behind it, any answer is only the commonest one.
     guessed = bool(family) and not any(name.startswith(family) for clues in said.values() for name in clues)
-    options = [Candidate(BOTH, *view.span(-places[BOTH][2]), _both(symbols, said), ambiguous=guessed)]
+    cited = {key: view.span(_firmest(each)) for key, each in supports.items()}
+    options = [Candidate(BOTH, *cited[BOTH], _both(symbols, said), ambiguous=guessed)]
     for number, party in enumerate(cast.names, 1):
-        span = view.span(-places.get(str(number), places[BOTH])[2])
+        span = cited.get(str(number), cited[BOTH])
         options.append(Candidate(party, *span, _one(str(number), symbols, said), ambiguous=guessed))
     return options
+
+
+def _firmest(supports: Sequence[_Support]) -> int:
+    return max(supports, key=lambda each: (each.own_rule, each.weight, -each.sentence)).sentence
 
 
 def _bound(role: Role, text: str, symbols: Sequence[str]) -> list[str]:
@@ -136,9 +145,8 @@ def _wording(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _one(symbol: str, symbols: Sequence[str], said: Mapping[str, Clues]) -> Clues:
-    clues = {"one": 1.0, f"party {symbol}": 0.5} | {
-        f"own {name}": weight for name, weight in said[symbol].items()
-    }
+    clues = {"one": 1.0, f"party {symbol}": 0.5}
+    clues |= {f"own {name}": weight for name, weight in said[symbol].items()}
     for other in symbols:
         for name, weight in said[other].items() if other != symbol else ():
             _raise(clues, f"rival {name}", weight)

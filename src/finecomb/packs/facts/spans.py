@@ -15,8 +15,6 @@ from finecomb.packs.passages import MOST_CANDIDATES
 from finecomb.record import Passage, Record
 from finecomb.text.values import Value, words_of
 
-SHORT_TOPICS = ("document-name", "parties", "agreement-date", "effective-date")
-
 _BLANK = r"(?:(?<!_)_++|\[[^\[\]]{0,24}\]|[•●])"
 _BLANK_DATE = re.compile(
     rf"(?=[_\[•●])(?:(?:{_BLANK}\s*+(?:day\s+of\s+)?)?(?:{_BLANK}\s*+){{1,2}},?\s*+(?:19|20)(?:\d\d\b"
@@ -164,9 +162,6 @@ def _undated(view: View, field: Field, dated: bool) -> Iterator[Candidate]:
             clues = shared | view.surroundings(*blank) | {"bias": 1, f"blank {dated}": 1}
             yield Candidate("", *blank, clues)
         if not blanks and not view.values("date", sentence) and end - start < _LONGEST_CLAUSE:
-            clues = (
-                shared
-                | view.gist(sentence)
-                | {f"dated {dated}": 1, f"length {grade((end - start) // 60)}": 1}
-            )
+            clues = shared | view.gist(sentence)
+            clues |= {f"dated {dated}": 1, f"length {grade((end - start) // 60)}": 1}
             yield Candidate("", start, end, {f"clause {name}": strength for name, strength in clues.items()})

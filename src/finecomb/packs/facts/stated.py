@@ -12,11 +12,9 @@ from finecomb.text.values.jurisdictions import REGIONS
 START_FACTS = ("agreement-date", "effective-date")
 
 _SENTENCES = 5
+_TERM_FACTS = ("expiration-date", "renewal-term", "notice-period-to-terminate-renewal")
 # Topics that share sentences, so that the score of each says something about the others' values.
-_RELATED = (
-    (*START_FACTS, "expiration-date"),
-    ("expiration-date", "renewal-term", "notice-period-to-terminate-renewal"),
-)
+_RELATED = (*START_FACTS, "expiration-date"), _TERM_FACTS
 _OPEN_ENDED = re.compile(
     r"\b(?=[pieusa])(?:perpetu\w+|indefinite\w*|evergreen|unlimited|(?:so|as)\s+long\s+as"
     r"|(?:until|unless(?!\s+(?:\w+\s+){0,4}(?:earl|sooner|otherwise)))\s+(?:[^\s.;]+\s+){0,7}?"
@@ -50,9 +48,8 @@ def stated_candidates(view: View, field: Field, *, open_ended: bool) -> list[Can
             form = _form(field, value.value)
             clues = shared | view.surroundings(value.start, value.end)
             clues[f"form {form}"] = clues[f"{min(place, 2)} of {min(len(values), 3)}"] = clues["bias"] = 1
-            clues[f"stated {grade(counts[value.value])} times"] = clues[
-                f"number {grade(len(candidates))}"
-            ] = 1
+            clues[f"stated {grade(counts[value.value])} times"] = 1
+            clues[f"number {grade(len(candidates))}"] = 1
             clues |= stage_clues(view, sentence, value)
             if field.value == "date":
                 clues[_reference(view, sentence, value)] = 1.5
@@ -91,10 +88,11 @@ def _sentences(view: View, field: Field) -> list[int]:
     chosen = view.best(topics, _SENTENCES)
     if field.id in START_FACTS:
         # A clause often points back to "the date first written", and a signature's date stands alone.
+        # Folded, `2000` is any year.
         dated = view.holding(("2000", "/"))
-        chosen += view.best(START_FACTS, _SENTENCES + 2, among=dated) + dated[:4].tolist()
-    elif topics and field.id in _RELATED[1]:
-        chosen += view.best(_RELATED[1], 3)
+        chosen += view.best(START_FACTS, _SENTENCES + 2, within=dated) + dated[:4].tolist()
+    elif topics and field.id in _TERM_FACTS:
+        chosen += view.best(_TERM_FACTS, 3)
     return sorted(set(chosen))
 
 

@@ -15,7 +15,8 @@ from finecomb.learning.hashing import HASH_START, extend, scramble
 from finecomb.learning.sparse import Rows, Vocabulary, offsets, stack
 from finecomb.learning.tagger import Tagger, train_tagger
 from finecomb.packs.facts.chooser import check_weights, common_features
-from finecomb.packs.facts.view import View, among
+from finecomb.packs.facts.view import View
+from finecomb.packs.words import among
 from finecomb.text.tokens import Shape, hash_word
 
 COMPANY_WORDS = (
@@ -23,6 +24,7 @@ COMPANY_WORDS = (
     "nv bv pty ab"
 )
 _TITLE_WORDS = "agreement contract amendment lease license licence addendum plan note letter terms"
+_COMMON_WORDS = "and of the between among by a an this"
 
 _OUTSIDE, _FIRST, _INSIDE = range(3)
 _LABELS = 3
@@ -102,7 +104,7 @@ class SpanTagger(Struct, frozen=True, dict=True):
         vocabulary, tagger = self._model
         sentences, found, most = sentences_to_tag(view, field), [], most_spans(field)
         for first in range(0, len(sentences), _BATCH):
-            places, rows, bounds = region(view, field, sentences[first : first + _BATCH])
+            places, rows, bounds = _region(view, field, sentences[first : first + _BATCH])
             marginals = tagger.marginals(vocabulary.encode(rows), bounds, sharpness=self.sharpness)
             for opening, last, probability in _spans(marginals, places, most):
                 start, end = view.tokens.starts[opening], view.tokens.ends[last]
@@ -112,7 +114,7 @@ class SpanTagger(Struct, frozen=True, dict=True):
 
 def lesson(view: View, field: Field, sentences: Sequence[int], spans: Sequence[tuple[int, int]]) -> Lesson:
     """Sentences to learn from, with these spans tagged. Of two that overlap, the longer wins."""
-    tokens = region(view, field, sentences)
+    tokens = _region(view, field, sentences)
     starts, tags = view.tokens.starts[tokens.places], np.full(len(tokens.places), _OUTSIDE, np.int32)
     for start, end in sorted(spans, key=lambda span: span[1] - span[0]):
         first, stop = np.searchsorted(starts, (start, end))
@@ -162,7 +164,7 @@ def sentences_to_tag(view: View, field: Field) -> list[int]:
     return sorted({*range(opening), *best, *(row for row in following if row < len(view.document.sentences))})
 
 
-def region(view: View, field: Field, sentences: Sequence[int]) -> Region:
+def _region(view: View, field: Field, sentences: Sequence[int]) -> Region:
     """Some sentences' tokens, described. Neighbours form one run, since `Inc.` may have ended a sentence."""
     tokens, chosen = view.tokens, np.array(sentences, np.int64)
     lengths = np.minimum(tokens.bounds[chosen + 1] - tokens.bounds[chosen], _SENTENCE_TOKENS)
@@ -170,13 +172,12 @@ def region(view: View, field: Field, sentences: Sequence[int]) -> Region:
     places = np.repeat(tokens.bounds[chosen] - edges[:-1], lengths) + np.arange(edges[-1])
     bounds = np.append(np.flatnonzero(np.diff(places, prepend=-2) > 1), len(places))
     words, shapes = tokens.folded[places], tokens.shapes[places].astype(np.uint32)
+    # 1 where a token opens a sentence, and 2 where it follows a gap of more than one character.
     opens = np.zeros(len(places) + 1, np.uint32)
     opens[:-1] = 2 * (tokens.starts[places] - tokens.ends[places - 1] > 1)
     opens[edges[:-1]] = 1
     company, title = among(words, COMPANY_WORDS.split()), among(words, _TITLE_WORDS.split())
-    common = (shapes == Shape.MARK) | among(
-        words, ("and", "of", "the", "between", "among", "by", "a", "an", "this")
-    )
+    common = (shapes == Shape.MARK) | among(words, _COMMON_WORDS.split())
     forms = np.where(company, 8, np.where(title, 9, np.where(common, words, shapes))) + 16 * opens[:-1]
     counts = np.log2(np.array([view.counts[word] for word in words.tolist()]) + 1).clip(0, 6)
     confidence = view.confidence(view.topics_of(field))[chosen]

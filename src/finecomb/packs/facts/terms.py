@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from finecomb.packs.facts.view import Candidate, View, grade, remembered
 from finecomb.text.values import Value, words_of
@@ -31,6 +32,15 @@ _JOINED = re.compile(
 )
 REACH = 450
 """How far a term may stand from its name, past a company's form and address."""
+
+
+class _Rank(NamedTuple):
+    """How well a term suits a name. The greater is the better."""
+
+    acts: bool
+    """It is the subject of some promise."""
+    fit: int
+    nearness: int = 0
 
 
 @remembered
@@ -84,12 +94,12 @@ def other_party(view: View, known: Candidate) -> Candidate | None:
         name = Candidate(view.document.quote(first, last), first, last, {}, ambiguous=True)
         apart = last <= known.start or known.end <= first
         stop = min(known.start if last <= known.start else end, last + REACH)
-        if apart and any(rank[0] for rank, _ in _groups(view, name, stop)):
+        if apart and any(rank.acts for rank, _ in _groups(view, name, stop)):
             return name
     return None
 
 
-def _groups(view: View, name: Candidate, stop: int) -> list[tuple[tuple[int, ...], list[Value]]]:
+def _groups(view: View, name: Candidate, stop: int) -> list[tuple[_Rank, list[Value]]]:
     """The sets of terms that may belong to a name, as in `("Acme" or "Seller")`, each with a rank."""
     if next_party := _NEXT_PARTY.search(view.text, name.end, stop):
         stop = next_party.start()
@@ -99,28 +109,20 @@ def _groups(view: View, name: Candidate, stop: int) -> list[tuple[tuple[int, ...
             groups[-1].append(term)
         else:
             groups.append([term])
-    ranked: list[tuple[tuple[int, ...], list[Value]]] = []
+    ranked: list[tuple[_Rank, list[Value]]] = []
     own, sentence = set(words_of(name.value)), view.sentence_at(name.end - 1)
     for place, group in enumerate(groups):
         acts = max(view.acts_of(term.start, term.end) for term in group)
         shortens = any(own.issuperset(words_of(term.value)) for term in group)
         quoted, apart = view.text[group[0].start - 1] != "(", view.sentence_at(group[0].start) - sentence
         if acts > 2 or shortens or (quoted and apart < 2 and not place):
-            ranked.append(
-                (
-                    (
-                        acts > 0,
-                        2 * shortens + (not apart) - place + grade(acts) // 3,
-                        name.end - group[0].start,
-                    ),
-                    group,
-                )
-            )
+            fit = 2 * shortens + (not apart) - place + grade(acts) // 3
+            ranked.append((_Rank(acts > 0, fit, name.end - group[0].start), group))
     for term in term_before(view, name.start):
         if view.acts_of(term.start, term.end):
-            ranked.append(((1, 3, 0), [term]))
+            ranked.append((_Rank(True, 3), [term]))
     # With no term defined, a contract often goes by the name's first word.
     first = re.match(r"(?i:the\s+)?([\w&.-]{3,}?)[,.]?(?:\s|$)", view.text[name.start : name.end])
     if first and view.acts_of(start := name.start + first.start(1), end := name.start + first.end(1)) > 1:
-        ranked.append(((1, -1, 0), [Value(first[1], start, end)]))
+        ranked.append((_Rank(True, -1), [Value(first[1], start, end)]))
     return ranked

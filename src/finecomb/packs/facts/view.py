@@ -11,10 +11,11 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from finecomb.field import Field, ValueType
-from finecomb.learning.arrays import Bools, Floats, Hashes, Ints
+from finecomb.learning.arrays import Bools, Floats, Ints
 from finecomb.packs.facts.chooser import Clues
 from finecomb.packs.scores import Scores
-from finecomb.text.tokens import Shape, hash_word
+from finecomb.packs.words import among
+from finecomb.text.tokens import Shape
 from finecomb.text.values import FINDERS, Value
 
 LONGEST_SENTENCE = 4000
@@ -22,7 +23,6 @@ LONGEST_SENTENCE = 4000
 
 Result = TypeVar("Result")
 
-_TRUST = 1.0
 WORD = re.compile(r"[^\W\d_]+|\d+|[^\w\s\0]|_(?!_)")
 _PLAIN = {"“": '"', "”": '"', "‘": "'", "’": "'", "İ": "I"}
 _PLEDGES = (
@@ -76,9 +76,9 @@ class View:
             self._confidence[topics] = self.scores.confidence[:, columns].max(axis=1, initial=0)
         return self._confidence[topics]
 
-    def best(self, topics: tuple[str, ...], count: int, *, among: Ints | None = None) -> list[int]:
+    def best(self, topics: tuple[str, ...], count: int, *, within: Ints | None = None) -> list[int]:
         """The likeliest sentences, best first; all of them where there is no topic to go by."""
-        rows = np.arange(len(self.document.sentences)) if among is None else among
+        rows = np.arange(len(self.document.sentences)) if within is None else within
         if topics:
             confidence = self.confidence(topics)[rows]
             order = np.argsort(-confidence, kind="stable")[:count]
@@ -116,14 +116,6 @@ class View:
         first, stop = self.tokens.starts.searchsorted(np.array((start, end), np.int32)).tolist()
         return first, stop
 
-    def places_of(self, first: int, stop: int) -> list[int]:
-        """Everywhere that a run of tokens starts again, itself included."""
-        folded = self.tokens.folded
-        places = np.flatnonzero(folded[: len(folded) - (stop - first) + 1] == folded[first])
-        for step in range(1, stop - first):
-            places = places[folded[places + step] == folded[first + step]]
-        return list(places.tolist())
-
     def acts_of(self, start: int, end: int) -> int:
         """How often a span's last word is the subject of a promise."""
         first, stop = self.token_range(start, end)
@@ -156,14 +148,14 @@ class View:
         folded = self.tokens.folded
         return Counter(folded[self.subjects].tolist() + 2 * folded[self.pledgers].tolist())
 
-    def standing(self, topics: tuple[str, ...], sentence: int, name: str = "topic") -> Clues:
+    def standing(self, topics: tuple[str, ...], sentence: int) -> Clues:
         """What the topics' scores say about a sentence."""
         if not topics:
             return {}
         confidence = self.confidence(topics)
         own = float(confidence[sentence])
         rank = int(np.count_nonzero(confidence > own))
-        return {name: _TRUST * logit(own), f"{name} share": 2 * _TRUST * own, f"{name} rank {grade(rank)}": 1}
+        return {"topic": strength_of(own), "topic share": 2 * own, f"topic rank {grade(rank)}": 1}
 
     def surroundings(self, start: int, end: int, *, reach: int = 8, scale: float = 1) -> Clues:
         """The words on each side of a span, the nearest of them in order, and where it lies."""
@@ -186,20 +178,13 @@ class View:
         return clues | {f"under {word}": 0.5 for word in WORD.findall("".join(headings[-1:]).lower())[:6]}
 
 
-def among(folded: Hashes, words: Iterable[str]) -> Bools:
-    """Which tokens are one of a few words."""
-    found = np.zeros(len(folded), np.bool_)
-    for word in words:
-        found |= folded == hash_word(word)
-    return found
-
-
 def grade(count: int) -> int:
     """0, 1, 2, 3, then one step for each doubling."""
     return count if count < 4 else min(count.bit_length() + 1, 10)
 
 
-def logit(probability: float) -> float:
+def strength_of(probability: float) -> float:
+    """A chance as a clue: its log odds, levelling off towards 0 and 1."""
     return log((probability + 0.001) / (1.001 - probability))
 
 

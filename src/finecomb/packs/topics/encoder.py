@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from finecomb.errors import FinecombError
-from finecomb.learning.arrays import Bytes, Floats, Ints
+from finecomb.learning.arrays import Bools, Bytes, Floats
 from finecomb.measures.topics import NOT_PROVISIONS
 from finecomb.packs.scores import Scores
 from finecomb.packs.topics.context import Context
@@ -41,11 +41,11 @@ class Encoder(Struct, frozen=True, dict=True):
                 f"The pack's encoder cannot be loaded ({error}). Copy the pack again."
             ) from error
 
-    def logits(self, text: str, tokens: Tokens, context: Context, rows: Ints) -> list[Floats]:
+    def logits(self, text: str, tokens: Tokens, context: Context, rows: Sequence[int]) -> list[Floats]:
         """One sentence a run: activations are rounded by their range, so company would change its result."""
         network, speller = self._ready
         logits = []
-        for pieces, before in speller.lines(text, tokens, context, rows.tolist()):
+        for pieces, before in speller.lines(text, tokens, context, rows):
             places = np.arange(len(pieces), dtype=np.int32)
             inputs = {
                 "pieces": np.array([pieces], np.int32),
@@ -56,10 +56,9 @@ class Encoder(Struct, frozen=True, dict=True):
         return logits
 
 
-def worth_reading(scores: Scores) -> Ints:
-    """The sentences that the screen does not rule out."""
-    open_ = scores.confidence >= _WORTH_READING * scores.possible
-    return np.flatnonzero(open_[:, _provisions(scores.topics)].any(axis=1)).astype(np.int32)
+def worth_reading(confidence: Floats, possible: Floats, topics: Sequence[str]) -> Bools:
+    """Which sentences the screen does not rule out."""
+    return np.asarray((confidence >= _WORTH_READING * possible)[:, _provisions(topics)].any(axis=1))
 
 
 def view_of(logits: Floats, screen_view: Floats, topics: Sequence[str]) -> Floats:

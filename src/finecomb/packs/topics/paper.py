@@ -8,7 +8,6 @@ import numpy as np
 from msgspec import Struct
 
 from finecomb.document import Document
-from finecomb.errors import UsageError
 from finecomb.learning.arrays import Bools
 from finecomb.learning.chain import Chains, Sequences
 from finecomb.learning.folds import assign_folds
@@ -109,10 +108,6 @@ def train(
     seed: int = 0,
 ) -> PaperTopics:
     """Train at the paper's settings. The weights are the same for any number of jobs."""
-    if method not in METHODS:
-        raise UsageError(
-            f"There is no method {method!r} in the 2018 paper. Use one of: {', '.join(METHODS)}."
-        )
     features = Features.of(METHODS[method])
     trainer = partial(METHODS[method].train, jobs=jobs, seed=seed)
     data = features.sequences(examples, tokens, topics)

@@ -29,15 +29,18 @@ class Speller:
         self._numbers = {piece: number for number, piece in enumerate(vocabulary)}
         self._marks = {hash_word(mark): (self._numbers[mark],) for mark in string.punctuation}
         self._word = lru_cache(maxsize=1 << 16)(self._split)
+        self._heading = lru_cache(maxsize=1 << 10)(self._spell_heading)
 
     def lines(self, text: str, tokens: Tokens, context: Context, rows: Iterable[int]) -> Iterator[Line]:
         opening, pause = self._numbers["[CLS]"], self._numbers["[SEP]"]
         for row in rows:
-            heading = context.headings[context.heading[row]]
-            before = [opening, *self._spell(heading, tokenise_text(heading), 0)[-_HEADING:], pause]
+            before = [opening, *self._heading(context.headings[context.heading[row]]), pause]
             if (lead_in := context.lead_in[row]) >= 0:
                 before += [*_ends(self._spell(text, tokens, lead_in), _LEAD_IN), pause]
             yield Line([*before, *_ends(self._spell(text, tokens, row), _SENTENCE), pause], len(before))
+
+    def _spell_heading(self, heading: str) -> list[int]:
+        return self._spell(heading, tokenise_text(heading), 0)[-_HEADING:]
 
     def _spell(self, text: str, tokens: Tokens, row: int) -> list[int]:
         run = slice(tokens.bounds[row], tokens.bounds[row + 1])

@@ -58,17 +58,15 @@ class StackedTopics(Struct, frozen=True, tag="default"):
         context = context_of(document)
         view = self.screen.margins(describe(document.text, tokens, context)) + 1
         screened = Screened(document, tokens, context, view)
-        first = screened.scores(self.topics, self.blend, screened.open())
         if not self.second:
-            return first
-        encoder, rows = self.second.encoder, worth_reading(first)
+            return screened.scores(self.topics, self.blend, screened.open())
+        encoder, first = self.second.encoder, self.blend.confidence(screened.open())
+        rows = np.flatnonzero(worth_reading(first, self.blend.possible_from, self.topics)).tolist()
         logits = np.full((len(view), len(self.topics) + len(encoder.cues)), UNSEEN, np.float32)
         for row, read in zip(rows, encoder.logits(document.text, tokens, context, rows), strict=True):
             logits[row] = read
-        second = screened.scores(
-            self.topics, self.second.blend, screened.open(view_of(logits, view, self.topics))
-        )
-        return with_cues(second, logits, encoder.cues)
+        pairs = screened.open(view_of(logits, view, self.topics))
+        return with_cues(screened.scores(self.topics, self.second.blend, pairs), logits, encoder.cues)
 
 
 class Study(NamedTuple):
