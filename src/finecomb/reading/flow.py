@@ -8,7 +8,7 @@ from finecomb.reading import limits
 
 _BREAKS = re.compile("\r\n?|[\v\f\x0e\x85\u2028\u2029]")
 _CONTROLS = re.compile("[\0-\x08\x0f-\x1f\xad]")
-_WRAP = re.compile(r"(?<=[^\n]{45}[a-z,]) *\n *(?=[A-Za-z])| *\n *(?=[a-z]{2,}\b[^.)])")
+_WRAP = re.compile(r"(?<=[^\n]{45}[a-z,]) *\n *(?=[A-Za-z])|(?<! ) *\n *(?=[a-z]{2,}\b[^.)])")
 _PAGE_NUMBER = re.compile(r"(?:\W|\d|page|of)*", re.IGNORECASE)
 _LARGE_PICTURE = 16
 """In square inches. A picture this large may be a pasted page."""

@@ -12,7 +12,7 @@ from finecomb.reading.html import html_reading
 from finecomb.reading.plain import read_text
 
 _LITERAL = re.compile(
-    r"\[\*+\]|\*{3,}(?![\w*])(?<![\w.:*]\*{3})|_{3,}|<(?!/?(?:span|a|b|i|u|br|p|div|su[bp]|del|ins|t[adhr]\w*)\b|!--)"
+    r"\[\*+\]|(?<!\*)\*{3,}+(?!\w)(?<![\w.:*]\*{3})|_{3,}|<(?!/?(?:span|a|b|i|u|br|p|div|su[bp]|del|ins|t[adhr]\w*)\b|!--)"
 )
 """Redactions, blanks and <placeholders>, which would otherwise vanish as markup."""
 _CLAUSE_BREAK = re.compile(r"\n(?=[ \t]*(?:\(\w{1,4}\)|\d+(?:\.\d+)+\.?|[a-z]\.) )")

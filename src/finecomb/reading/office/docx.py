@@ -55,7 +55,8 @@ def _related(package: Package, part: str) -> dict[str, dict[str, str]]:
 
 def _is_filler(paragraph: Element) -> bool:
     """Word does not count an empty paragraph that holds a section break, or fills a merged cell."""
-    merge = paragraph.find("../{*}tcPr/{*}vMerge")
+    cell = paragraph.getparent()
+    merge = cell.find("{*}tcPr/{*}vMerge") if cell is not None and local_name(cell) == "tc" else None
     return paragraph.find("{*}pPr/{*}sectPr") is not None or (
         merge is not None and attribute(merge) != "restart"
     )
