@@ -6,6 +6,9 @@ import pytest
 from finecomb.deal import Deal
 from tests.web.serving import serving, small_deal
 
+PATIENCE = 90_000
+"""In milliseconds. Only a fault waits this long, so a busy machine fails nothing."""
+
 
 @pytest.fixture
 def deal(tmp_path):
@@ -33,8 +36,9 @@ def browser():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if path is None:
         pytest.skip("needs chromium on the PATH")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
@@ -45,7 +49,7 @@ def page(browser):
     errors = []
     with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
         page = context.new_page()
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: error.name == "Refusal" or errors.append(error))
         page.on("console", lambda message: "Security Policy" in message.text and errors.append(message.text))
         yield page

@@ -24,6 +24,7 @@ LINES = [
     "4. Assignment. " + ASSIGNMENT,
     "5. Survival. Section 2 survives the end of this Agreement.",
 ]
+TEXT, PDF = "a/supply.txt", "b/supply.pdf"
 HOSTILE = '<img src=x onerror="window.attacked=1"><script>window.attacked=1</script>{{7*7}}'
 HOSTILE_NAME = '<img src=x onerror="window.attacked=1">.txt'
 

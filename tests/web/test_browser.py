@@ -4,9 +4,17 @@ import pytest
 from playwright.sync_api import expect
 
 from finecomb.deal import Change
-from tests.web.serving import ASSIGNMENT, CONTROL, DEFINITION, HOSTILE, HOSTILE_NAME, PAYMENT, store
-
-TEXT, PDF = "a/supply.txt", "b/supply.pdf"
+from tests.web.serving import (
+    ASSIGNMENT,
+    CONTROL,
+    DEFINITION,
+    HOSTILE,
+    HOSTILE_NAME,
+    PAYMENT,
+    PDF,
+    TEXT,
+    store,
+)
 
 
 def quotes(deal, name, topic):

@@ -6,7 +6,7 @@ import msgspec
 from fastapi import Depends, HTTPException, Query, Request
 from msgspec import Meta
 
-from finecomb.deal import Row
+from finecomb.deal import Conflict, Row
 from finecomb.errors import UsageError
 from finecomb.field import Field
 from finecomb.web.cells import key_of
@@ -47,6 +47,12 @@ def find_field(desk: Desk, key: str) -> Field:
     raise HTTPException(404, f"This deal has no field {key!r}.")
 
 
+def check_file(row: Row, seen_hash: str) -> None:
+    """Offsets into one version of a file would point at other words in the next."""
+    if seen_hash != row.source.hash:
+        raise Conflict("This file was replaced while you were looking at it. Reload the page.")
+
+
 async def _shelf(request: Request) -> Shelf:
     shelf: Shelf = request.app.state.shelf
     return shelf
@@ -58,7 +64,8 @@ TheShelf = Annotated[Shelf, Depends(_shelf)]
 def _desk(request: Request, key: str, shelf: TheShelf) -> Desk:
     if (desk := shelf.desk(key)) is None:
         raise HTTPException(404, "This server has no such deal.")
-    request.state.desk = desk
+    # Read before anything that the page shows, so that a change in between counts as news.
+    request.state.desk, request.state.seen = desk, (desk.jobs.status().running, desk.deal.revision())
     return desk
 
 

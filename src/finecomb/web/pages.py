@@ -13,6 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from finecomb.analysis import STRUCTURE_NAMES
 from finecomb.analysis.prose import capital, counted, shortened, written
+from finecomb.deal import Decision
 from finecomb.export.chart import STATUSES
 from finecomb.web.cells import STATES, cell_of, key_of, kind_in_words, worded
 
@@ -23,6 +24,7 @@ def render(request: Request, template: str, *, status: int = 200, **values: Any)
         root=root,
         base=deal_path(request, key) if key else None,
         desk=getattr(request.state, "desk", None),
+        seen=getattr(request.state, "seen", None),
         single=request.app.state.shelf.single,
         amended=partial(_amended, request),
         **values,
@@ -32,6 +34,10 @@ def render(request: Request, template: str, *, status: int = 200, **values: Any)
 
 def as_json(value: object) -> Response:
     return Response(msgspec.json.encode(value), media_type="application/json")
+
+
+def receipt(decision: Decision) -> Response:
+    return as_json({"id": decision.id, "cell": decision.change.cell})
 
 
 def deal_path(request: Request, key: str) -> str:

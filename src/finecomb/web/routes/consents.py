@@ -11,7 +11,7 @@ from finecomb.analysis.schedule import schedule_row
 from finecomb.deal import CONSENT_STATUSES, Conflict, ConsentStatus
 from finecomb.web.desk import Room
 from finecomb.web.given import Numbers, Reviewer, TheDesk, TheRow, body
-from finecomb.web.pages import as_json, render
+from finecomb.web.pages import receipt, render
 
 router = APIRouter()
 
@@ -60,7 +60,7 @@ def track(desk: TheDesk, row: TheRow, asked: Annotated[Entry, body(Entry)]) -> R
     decision = track_consent(
         desk.deal, current, asked.status, owner=asked.owner.strip(), by=asked.by, version=asked.version
     )
-    return as_json({"id": decision.id, "cell": decision.change.cell, "version": asked.version + 1})
+    return receipt(decision)
 
 
 def _consent_of(analysis: Analysis, name: str) -> Consent:

@@ -11,7 +11,7 @@ from finecomb.reading.limits import Refusal
 from finecomb.reading.render import page_picture
 from finecomb.web.desk import Desk, File
 from finecomb.web.finding import Finding, findings_of, marks_of
-from finecomb.web.given import TheDesk, TheRow, find_field
+from finecomb.web.given import TheDesk, TheRow, check_file, find_field
 from finecomb.web.names import safe_parts
 from finecomb.web.pages import as_json, render
 from finecomb.web.typesetting import paragraphs_of, words_on
@@ -43,7 +43,8 @@ def document(request: Request, desk: TheDesk, row: TheRow, field: str = "", samp
 
 
 @router.get("/panel")
-def panel(request: Request, desk: TheDesk, row: TheRow, field: str = "") -> Response:
+def panel(request: Request, desk: TheDesk, row: TheRow, hash: str, field: str = "") -> Response:
+    check_file(row, hash)
     return render(request, "parts/panel.html", **_panel(desk, row, field))
 
 

@@ -7,15 +7,15 @@ from fastapi import APIRouter, Request, Response
 from msgspec import Struct
 from msgspec.structs import replace
 
-from finecomb.deal import Change, Conflict, Decision
+from finecomb.deal import Change
 from finecomb.errors import UsageError
 from finecomb.field import Field
 from finecomb.record import Fact
 from finecomb.text.values import find_dates, normalise
 from finecomb.web.cells import worded
 from finecomb.web.finding import findings_of
-from finecomb.web.given import Reviewer, TheDesk, TheRow, body, find_field
-from finecomb.web.pages import as_json, render
+from finecomb.web.given import Reviewer, TheDesk, TheRow, body, check_file, find_field
+from finecomb.web.pages import receipt, render
 
 router = APIRouter(prefix="/documents/{number}")
 
@@ -51,14 +51,12 @@ def finding(request: Request, desk: TheDesk, row: TheRow, field: str) -> Respons
 @router.post("/decisions")
 def decide(desk: TheDesk, row: TheRow, asked: Annotated[Ask, body(Ask)]) -> Response:
     change = asked.change
-    if asked.hash != row.source.hash:
-        raise Conflict("This file was replaced while you were looking at it. Reload the page.")
+    check_file(row, asked.hash)
     if change.action == "fact":
         field = find_field(desk, change.cell)
         known = desk.deal.record(row.name).facts.get(field.id, [])
         change = replace(change, values=tuple(_normalised(each, field, known) for each in change.values))
-    decision = desk.deal.decide(row.name, change, by=asked.by.strip(), version=asked.version)
-    return _receipt(decision, asked.version)
+    return receipt(desk.deal.decide(row.name, change, by=asked.by, version=asked.version))
 
 
 @router.post("/undo")
@@ -66,11 +64,7 @@ def undo(desk: TheDesk, row: TheRow, asked: Annotated[Undo, body(Undo)]) -> Resp
     # Notes do not replace one another, so they cannot conflict.
     notes = {each.id for each in desk.deal.decisions(row.name) if each.change.action == "note"}
     version = None if asked.id in notes else asked.version
-    return _receipt(desk.deal.undo(row.name, asked.id, by=asked.by.strip(), version=version), asked.version)
-
-
-def _receipt(decision: Decision, version: int) -> Response:
-    return as_json({"id": decision.id, "cell": decision.change.cell, "version": version + 1})
+    return receipt(desk.deal.undo(row.name, asked.id, by=asked.by, version=version))
 
 
 def _normalised(typed: Fact, field: Field, known: Sequence[Fact]) -> Fact:

@@ -80,13 +80,13 @@ def verdict(desk: TheDesk, field: str, asked: Annotated[Verdict, body(Verdict)])
     if asked.says == "skip":
         lesson.skip(proposed)
     else:
-        lesson.decide(proposed, asked.says == "yes", by=asked.by.strip(), choices=asked.choices)
+        lesson.decide(proposed, asked.says == "yes", by=asked.by, choices=asked.choices)
     return as_json({})
 
 
 @router.post("/undo")
 def undo(desk: TheDesk, field: str, asked: Annotated[Undo, body(Undo)]) -> Response:
-    desk.teacher().lesson(field).undo(by=asked.by.strip())
+    desk.teacher().lesson(field).undo(by=asked.by)
     return as_json({})
 
 

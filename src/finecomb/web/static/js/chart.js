@@ -1,7 +1,7 @@
 // The chart: moving between cells, their evidence, and the menus that sort, filter and choose columns.
 
 import { afterDecisions, evidenceOf, refreshEvidence } from "./decisions.js";
-import { all, on, one, popAt } from "./dom.js";
+import { all, on, one, popAt, released } from "./dom.js";
 import { onRevision } from "./job.js";
 import { holdingKeys, makeCurrent } from "./keys.js";
 import { watchEnds } from "./lists.js";
@@ -57,9 +57,12 @@ function open(cell) {
   if (cell.cellIndex === 0) one("a", cell)?.click();
 }
 
-/** Fetch the rows afresh, keeping the filters, the scroll and the focus. */
-async function reloadRows() {
+/** Fetch the rows afresh, keeping the filters, the scroll and the focus. They show if still `wanted` then. */
+async function reloadRows(wanted) {
+  if (!wanted()) return;
   const page = await part(location.href);
+  await released(table);
+  if (!wanted()) return;
   if (one("tbody", page).dataset.layout !== table.tBodies[0].dataset.layout) return location.reload();
   for (const selector of ["#chart tbody", "#total", "#none"]) one(selector).replaceWith(one(selector, page));
   watchEnds();
@@ -105,7 +108,7 @@ let filtering = Promise.resolve();
 on("input", "#name", (input) => {
   history.replaceState(null, "", query({ name: input.value }));
   const { value } = input;
-  filtering = filtering.finally(() => value === input.value && reloadRows());
+  filtering = filtering.finally(() => reloadRows(() => value === input.value));
 });
 
 on("click", "#choose", async () => {
@@ -122,9 +125,9 @@ on("submit", "#chooser form", (form, event) => {
 });
 
 // Rows come in as a review runs, but never move under a reviewer who is at work on them.
-onRevision(async () => {
-  if (drawer.hidden && !table.contains(document.activeElement) && !one(".grid").scrollTop) await reloadRows();
-});
+const isAtWork = () =>
+  !drawer.hidden || one(".grid").scrollTop || one("#chart:focus-within, dialog[open], .menu:popover-open");
+onRevision(() => reloadRows(() => !isAtWork()));
 
 const shown = new URLSearchParams(location.search).getAll("show").map((key) => ["show", key]);
 localStorage.setItem(`columns ${base.split("/").pop()}`, new URLSearchParams(shown));

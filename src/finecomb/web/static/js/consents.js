@@ -1,4 +1,4 @@
-// A consent's status and owner are saved as soon as they change.
+// A consent's status and owner are saved as soon as they change. Until then they are marked `data-edited`.
 
 import { afterDecisions, save } from "./decisions.js";
 import { on, one } from "./dom.js";
@@ -25,10 +25,15 @@ on("input", "tr[data-document] [name]", (control) => (control.dataset.edited = "
 
 on("change", "tr[data-document] [name]", async (control) => {
   const row = control.closest("tr");
-  // An earlier edit of this row must be saved first, to know its version.
+  // An earlier edit's refresh must pass first, or it would put back this control's old value.
   await holdingKeys(async () => {});
   delete control.dataset.edited;
   const { document: number, cell, basis, version } = row.dataset;
   const [status, owner] = ["status", "owner"].map((name) => one(`[name=${name}]`, row).value);
-  await save(number, cell, "consent", { status, owner, basis, version: Number(version) }, "Schedule saved.");
+  try {
+    await save(number, cell, "consent", { status, owner, basis, version: Number(version) }, "Schedule saved.");
+  } catch (error) {
+    if (error.status !== 409) control.dataset.edited = "";
+    throw error;
+  }
 });

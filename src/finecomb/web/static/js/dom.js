@@ -27,6 +27,13 @@ export function popAt(popover, x, y, clearance = 0) {
   popover.style.top = `${Math.max(8, fits ? y : y - height - clearance)}px`;
 }
 
+export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
+/** A click is lost if its control is replaced between the press and the release, so a refresh waits for this. */
+export async function released(area) {
+  while (area.matches(":active")) await pause(50);
+}
+
 /** A form's values by name, with null for the empty ones. */
 export function valuesOf(form) {
   return Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, value || null]));

@@ -1,6 +1,6 @@
 // The bar that shows a running review, and the "revised" event that says the deal has changed.
 
-import { one } from "./dom.js";
+import { one, pause } from "./dom.js";
 import { base, get, post } from "./server.js";
 import { complain } from "./toast.js";
 
@@ -26,25 +26,30 @@ export async function watchJob() {
   const status = await get(`${base}/status`).catch(() => null);
   if (status) {
     show(status);
-    const now = `${status.revision} ${status.running}`;
-    if (seen !== now) document.dispatchEvent(new CustomEvent("revised", { detail: status }));
+    const now = JSON.stringify([status.running, status.revision]);
+    if (seen !== now) document.dispatchEvent(new Event("revised"));
     seen = now;
   }
   clearTimeout(timer);
   timer = setTimeout(watchJob, status?.running ? BUSY : IDLE);
 }
 
-/** Run `refresh` after each change to the deal, resting between runs so that a review keeps the processor. */
-export function onRevision(refresh) {
+/**
+ * Run `refresh` after each change to the deal, and with `now` at once too. Runs take turns, so that an older
+ * reply never replaces a newer, and rest in between, so that a review keeps the processor.
+ */
+export function onRevision(refresh, { now = false } = {}) {
   let [busy, due] = [false, false];
-  document.addEventListener("revised", async () => {
+  const run = async () => {
     due = true;
     while (due && !busy) {
       [busy, due] = [true, false];
       const start = performance.now();
       await refresh().catch(complain);
-      await new Promise((resume) => setTimeout(resume, 4 * (performance.now() - start)));
+      await pause(4 * (performance.now() - start));
       busy = false;
     }
-  });
+  };
+  document.addEventListener("revised", run);
+  if (now) run();
 }

@@ -1,12 +1,15 @@
 // The overview follows the deal as results come in.
 
-import { one } from "./dom.js";
+import { one, released } from "./dom.js";
 import { onRevision } from "./job.js";
 import { base, part } from "./server.js";
 
+const summary = one("#summary");
+
 async function refresh() {
-  one("#summary").replaceChildren(await part(`${base}/summary`));
+  const fresh = await part(`${base}/summary`);
+  await released(summary);
+  summary.replaceChildren(fresh);
 }
 
-onRevision(refresh);
-refresh();
+onRevision(refresh, { now: true });

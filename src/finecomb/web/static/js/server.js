@@ -2,7 +2,7 @@
 
 export const { root, base } = document.body.dataset;
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(message, status) {
     super(message);
     this.name = "Refusal";

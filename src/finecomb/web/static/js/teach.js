@@ -1,6 +1,6 @@
 // A lesson: one proposal at a time, with how the model stands beside it.
 
-import { on, one } from "./dom.js";
+import { disabling, on, one, released } from "./dom.js";
 import { onRevision, watchJob } from "./job.js";
 import { holdingKeys, isSaving } from "./keys.js";
 import { reviewer } from "./reviewer.js";
@@ -14,6 +14,7 @@ let [timer, asked] = [null, 0];
 async function showStanding() {
   const turn = ++asked;
   const standing = await part(address("standing"));
+  await released(one("#standing"));
   if (turn !== asked) return;
   one("#standing").replaceChildren(standing);
   clearTimeout(timer);
@@ -39,8 +40,7 @@ on("submit", ".proposal", (form, event) => {
 });
 
 on("click", "[data-job]", async (button) => {
-  button.disabled = true;
-  await post(address(button.dataset.job));
+  await disabling(button, () => post(address(button.dataset.job)));
   await watchJob();
 });
 

@@ -74,20 +74,18 @@ export class PageView {
     const width = Math.min(Math.round(WIDEST * this.#zoom * (devicePixelRatio > 1 ? 2 : 1.5)), 3000);
     if (!(page.width >= width)) Object.assign(page, { width, pictured: this.#picture(page, width) });
     page.worded ??= this.#words(page);
-    try {
-      await Promise.all([page.pictured, page.worded]);
-      this.#paint(page);
-    } catch {
-      page.width = page.worded = undefined;
-      this.onFailure(page.number);
-    }
+    const [words, picture] = await Promise.allSettled([page.worded, page.pictured]);
+    if (!words.reason && !picture.reason) return this.#paint(page);
+    page.width = page.worded = undefined;
+    // A script is not told why a picture failed.
+    this.onFailure(words.reason?.message ?? `Page ${page.number} cannot be drawn.`);
   }
 
   #see(page, isNear) {
     if (!isNear) return this.#near.delete(page);
     this.#near.add(page);
     // A page that is not on the screen yet must not slow the one that is.
-    const inTurn = () => (this.#turn = this.#turn.then(() => this.#near.has(page) && this.load(page)));
+    const inTurn = () => (this.#turn = this.#turn.then(() => this.element.isConnected && this.#near.has(page) && this.load(page)));
     if (page.width) inTurn();
     else setTimeout(inTurn, LINGER);
   }

@@ -1,7 +1,7 @@
 // The findings beside the document, kept in step with the marks on it.
 
-import { afterDecisions, keepingPlace } from "../decisions.js";
-import { all, on, one } from "../dom.js";
+import { afterDecisions, keepingDraft, keepingPlace } from "../decisions.js";
+import { all, on, one, released } from "../dom.js";
 import { bind, currentItem, holdingKeys, makeCurrent, step } from "../keys.js";
 import { part } from "../server.js";
 import { address, contract, facts, marks, reveal } from "./viewer.js";
@@ -41,13 +41,15 @@ function staying(work) {
 }
 
 /** Only the open finding has its quotes and controls in the page, which keeps a long contract quick. */
-const fetchPanel = (cell) => part(`${address}/panel?${new URLSearchParams({ field: cell })}`);
+async function fetchPanel(cell) {
+  const fresh = await part(`${address}/panel?${new URLSearchParams({ field: cell, hash: facts.hash })}`);
+  await released(panel);
+  return fresh;
+}
 
 function swap(fresh) {
-  const [{ scrollTop }, draft] = [panel.parentElement, one("#notes form")];
-  panel.replaceChildren(fresh);
-  // A note that is being written outlives a look at another finding.
-  if (draft.elements.text.value) one("#notes form").replaceWith(draft);
+  const { scrollTop } = panel.parentElement;
+  keepingDraft(() => one("#notes"), () => panel.replaceChildren(fresh));
   panel.parentElement.scrollTop = scrollTop;
 }
 
@@ -100,8 +102,7 @@ bind("j", () => walk(1));
 bind("k", () => walk(-1));
 
 afterDecisions(async (_, cell) => {
-  // The document's own notes have no cell, and this one is no longer a draft.
-  if (!cell) one("#notes form").reset();
+  // The document's own notes have no cell.
   await refresh(cell || (openCell() ?? ""));
   showContext();
 });

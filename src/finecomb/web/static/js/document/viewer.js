@@ -22,10 +22,9 @@ function onSelect(span, { clientX: x, clientY: y }) {
   viewer.dispatchEvent(new CustomEvent("selected", { detail: { span, x, y } }));
 }
 
-function onFailure(page) {
+function onFailure(message) {
   if (view !== pages) return;
-  const message = `Page ${page} cannot be drawn, so the text is shown. If it is locked, serve with --password.`;
-  toast(message, { label: "Dismiss", lasting: true });
+  toast(`${message} The text is shown instead.`, { label: "Dismiss", lasting: true });
   ready.then(() => view === pages && switchView());
 }
 
