@@ -1,7 +1,8 @@
 """Deals made from ready records, with no reader and no pack."""
 
 from finecomb.deal import Deal
-from finecomb.deal.intake import Outcome, Stamp, content_hash
+from finecomb.deal.intake import Outcome, Stamp
+from finecomb.deal.originals import content_hash
 from finecomb.document import Document, Page, Reading
 from finecomb.record import Passage
 
@@ -11,7 +12,7 @@ def put(deal, record, *, document=None, reading=None, data=None):
     data = data or (record.text or record.name).encode()
     digest = content_hash(data)
     reading = reading or Reading(format="text", pages=(Page(record.text),))
-    deal.intake.keep_original(digest, data)
+    deal.originals.keep(digest, data)
     outcome = Outcome.of(digest, len(data), reading, document or Document(text=record.text), record)
     deal.intake.store(outcome, Stamp("test", "test"))
     deal.intake.place(record.name, digest, "room")

@@ -248,7 +248,7 @@ def test_a_deal_from_a_newer_version_is_refused(deal):
 
 
 def test_damage_is_named(deal, tmp_path):
-    deal.intake.original_path(deal.row("a").source.hash).write_bytes(b"other")
+    deal.originals.path(deal.row("a").source.hash).write_bytes(b"other")
     with pytest.raises(FinecombError, match="missing or damaged"):
         deal.original("a")
     deal.close()

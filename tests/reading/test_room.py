@@ -9,7 +9,7 @@ from compressed_rtf import compress
 
 from finecomb.cli import run
 from finecomb.errors import UsageError
-from finecomb.reading import limits, read, unpack
+from finecomb.reading import entries, limits, read, unpack
 from tests.reading.making import (
     CLAUSE,
     column,
@@ -150,9 +150,8 @@ def test_loops_pipes_broken_links_and_the_deal_itself_do_not_stop_the_walk(tmp_p
     (tmp_path / "loop").symlink_to(tmp_path)
     (tmp_path / "lost").symlink_to(tmp_path / "nowhere")
     os.mkfifo(tmp_path / "pipe")
-    files = seen(tmp_path, skip=tmp_path / "deal")
-    assert list(files) == ["a.txt", "lost", "pipe"]
-    assert "could not be opened" in files["lost"]
+    assert [entry.name for entry in entries(tmp_path, skip=tmp_path / "deal")] == ["a.txt", "lost", "pipe"]
+    assert "could not be opened" in seen(tmp_path)["lost"]
 
 
 def test_a_missing_room_is_a_wrong_call(tmp_path):

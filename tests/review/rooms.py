@@ -72,6 +72,15 @@ def scan(*lines):
     return data.getvalue()
 
 
+def locked_pdf(line, password):
+    from reportlab.pdfgen.canvas import Canvas
+
+    canvas = Canvas(data := io.BytesIO(), encrypt=password)
+    canvas.drawString(20, 700, line)
+    canvas.save()
+    return data.getvalue()
+
+
 def records(folder):
     with Deal.open(folder) as deal:
         return {record.name: record for record in deal.records()}

@@ -31,19 +31,6 @@ GERMAN = (
 ) * 8
 
 
-@pytest.fixture
-def room(tmp_path):
-    return make_room(tmp_path / "room", {"a.txt": contract(ASSIGNMENT), "b/b.txt": contract(CONTROL, seed=1)})
-
-
-@pytest.fixture
-def run(room, tmp_path, pack, inline):
-    def run(room=room, deal=tmp_path / "deal", **options):
-        return review(room, deal, **{"packs": [pack], "chart": False, **options})
-
-    return run
-
-
 def confirm(folder, name, topic):
     with Deal.open(folder) as deal:
         deal.decide(name, Change("confirm", topic), by="Ann")
@@ -93,6 +80,19 @@ def test_a_lost_page_keeps_what_was_found_and_clears_nothing(run, monkeypatch):
         "anti-assignment": "found",
         "change-of-control": "unreadable",
     }
+
+
+def test_a_poor_scan_keeps_what_was_found_and_clears_nothing(run, monkeypatch):
+    reading = Reading(format="pdf", pages=(Page(contract(ASSIGNMENT), ocr_confidence=0.9),), paged=True)
+    monkeypatch.setattr(stages, "read", lambda data, **_: reading)
+    with Deal.open(run().deal) as deal:
+        record = deal.record("a.txt")
+        assert record.states == {"anti-assignment": "found", "change-of-control": "unreadable"}
+        (passage,) = record.passages["anti-assignment"]
+        deal.decide(
+            "a.txt", Change("reject", "anti-assignment", (Span(passage.start, passage.end),)), by="Ann"
+        )
+        assert deal.row("a.txt").states["anti-assignment"] == "unreadable"
 
 
 def test_a_second_review_does_only_what_changed(run, room, inline):
@@ -272,17 +272,6 @@ def test_settings_stay_until_they_are_given_again(run):
         True,
         "stock",
     )
-
-
-def test_a_password_is_tried_on_files_that_were_locked(run, room):
-    from reportlab.pdfgen.canvas import Canvas
-
-    canvas = Canvas(str(room / "locked.pdf"), encrypt="sesame")
-    canvas.drawString(20, 700, ASSIGNMENT)
-    canvas.save()
-    assert run().statuses == {"read": 2, "unreadable": 1}
-    assert run(passwords=["sesame"]).statuses == {"read": 3}
-    assert run().statuses == {"read": 3}
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def command(deal: Path, query: tuple[str, ...], topic: str | None, limit: int) -
 
     with Deal.open(deal) as opened:
         found = opened.search(" ".join(query), topic=topic, limit=limit)
-        unread = sum(row.status in ("unreadable", "partial") for row in opened.rows())
+        unread = sum(not row.read_in_full and row.status != "not-reviewed" for row in opened.each_row())
     for hit in found.hits:
         place = [hit.name, hit.page and f"p. {hit.page}", hit.section and f"§ {hit.section}"]
         click.secho(printable(", ".join(part for part in place if part)), bold=True)

@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -23,6 +23,8 @@ _INDEX = (
 )
 SCHEMA = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value BLOB NOT NULL)",
+    # What each file of a room held, so that an unchanged one is not unpacked again.
+    "CREATE TABLE listings (size INTEGER, hash TEXT, listing BLOB NOT NULL, PRIMARY KEY (size, hash))",
     # What was read, once for each distinct file content.
     "CREATE TABLE contents (id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, reader TEXT NOT NULL,"
     " structure BLOB NOT NULL, reading BLOB NOT NULL)",
@@ -82,7 +84,7 @@ class Database:
         """The first row of a statement, or None."""
         return next(iter(self.all(sql, *values)), None)
 
-    def many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
+    def many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         with self._explained():
             self._connection().executemany(sql, rows)
 
@@ -96,6 +98,10 @@ class Database:
     def touch(self) -> None:
         """Note that something which a user can see has changed."""
         self.put("revision", self.get("revision", int, 0) + 1)
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._connection().in_transaction
 
     @contextmanager
     def transaction(self, *, write: bool = True, durable: bool = False) -> Iterator[None]:

@@ -1,10 +1,7 @@
-"""How a review writes to a deal: originals and results by content, and the names that point at them."""
+"""How a review writes to a deal: results by content, and the names that point at them."""
 
-import hashlib
-import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -17,12 +14,10 @@ from finecomb.deal.documents import ENTRIES, Entry, Result, load_result, refresh
 from finecomb.deal.rows import Source
 from finecomb.document import Document, Page, Reading, Status
 from finecomb.field import Field
-from finecomb.files import replacing
 from finecomb.record import Passage, Record
 
 # A confidence of 1 is kept for what a person has checked.
 _SUREST = 0.9999
-_OURS = re.compile(r"[0-9a-f]{64}|\.draft-.*")
 
 
 class Outcome(Struct, frozen=True, kw_only=True):
@@ -83,31 +78,9 @@ def unchecked(record: Record) -> Record:
     )
 
 
-def content_hash(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
 class Intake:
-    def __init__(self, folder: Path, database: Database) -> None:
-        self._originals = folder / "originals"
+    def __init__(self, database: Database) -> None:
         self._database = database
-
-    def original_path(self, digest: str) -> Path:
-        return self._originals / digest
-
-    def keep_original(self, digest: str, data: bytes) -> None:
-        path = self.original_path(digest)
-        if not path.exists() or path.stat().st_size != len(data):
-            self._originals.mkdir(mode=0o700, exist_ok=True)
-            with replacing(path) as draft:
-                draft.write_bytes(data)
-
-    def drop_strays(self, *, keep: Iterable[str]) -> None:
-        """Delete the copies and drafts that a stopped review left behind, and that no results belong to."""
-        wanted = {*keep, *self.stamps()}
-        for path in self._originals.glob("*"):
-            if path.name not in wanted and _OURS.fullmatch(path.name):
-                path.unlink()
 
     def stamps(self) -> dict[str, Stamp]:
         """By content hash."""
@@ -143,11 +116,13 @@ class Intake:
     def drop_scans(self, digest: str) -> None:
         self._database.all("DELETE FROM scans WHERE hash = ?", digest)
 
-    def set_finished(self, finished: bool) -> None:
+    def unfinished(self) -> set[str]:
+        """The rooms whose review is running or was cut short."""
+        return self._database.get("unfinished", set[str], set())
+
+    def set_unfinished(self, rooms: set[str]) -> None:
         with self._database.transaction():
-            if self._database.get("finished", bool, True) != finished:
-                self._database.put("finished", finished)
-                self._database.touch()
+            self._database.put("unfinished", rooms)
 
     def set_fields(self, fields: Sequence[Field]) -> None:
         """A field that the packs no longer have stays as long as someone has decided on it."""
@@ -179,10 +154,12 @@ class Intake:
                     database.all(delete, content, *old)
                 database.all("INSERT OR REPLACE INTO texts VALUES (?, ?)", content, outcome.text)
                 database.all("INSERT INTO texts_index (rowid, text) VALUES (?, ?)", content, outcome.text)
-            database.all(
-                "INSERT OR REPLACE INTO results VALUES (?, ?, ?)", content, stamp.packs, outcome.result
-            )
-            refresh(database, self._entries("content", content))
+            result = content, stamp.packs, outcome.result
+            if old != (outcome.text,) or result != database.one(
+                "SELECT * FROM results WHERE id = ?", content
+            ):
+                database.all("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", *result)
+                refresh(database, self._entries("content", content))
 
     def place(self, name: str, digest: str, room: str) -> None:
         """Point a name at stored content. A name that the deal already has keeps its decisions."""
@@ -214,12 +191,18 @@ class Intake:
             self._database.all("UPDATE documents SET departed = 1 WHERE name = ?", name)
             refresh(self._database, self._entries("name", name))
 
-    def rename(self, old_name: str, new_name: str) -> None:
-        with self._database.transaction():
-            self._database.all(
-                "UPDATE documents SET name = ?, departed = 0 WHERE name = ?", new_name, old_name
+    def rename(self, new_names: Mapping[str, str]) -> None:
+        """All at once, so that two documents can trade names."""
+        database = self._database
+        with database.transaction():
+            # No real name starts with a slash.
+            database.many(
+                "UPDATE documents SET name = ? WHERE name = ?",
+                [(f"/{new}", old) for old, new in new_names.items()],
             )
-            refresh(self._database, self._entries("name", new_name))
+            for name in new_names.values():
+                database.all("UPDATE documents SET name = ?, departed = 0 WHERE name = ?", name, f"/{name}")
+                refresh(database, self._entries("name", name))
 
     def _entries(self, column: str, value: object) -> list[Entry]:
         return [Entry(*row) for row in self._database.all(f"{ENTRIES} WHERE {column} = ?", value)]

@@ -26,6 +26,11 @@ def is_verified(record: Record, field_type: str, field_id: str) -> bool:
     return field_id in verified or f"{field_type}:{field_id}" in verified
 
 
+def read_in_full(record: Record) -> bool:
+    """Only then does it mean anything that nothing was found."""
+    return record.status == "read" and not record.poor_pages
+
+
 def needing_a_look(decisions: Iterable[Decision]) -> list[Decision]:
     """The stale decisions on cells that nobody has returned to."""
     waiting: dict[str, list[Decision]] = defaultdict(list)
@@ -115,7 +120,7 @@ def _decide_topic(record: Record, document: Document, topic: str, changes: Seque
     elif candidates and record.states.get(topic) in ("found", "possible"):
         record.states[topic] = "possible"
     elif topic in record.states:
-        record.states[topic] = "not-found" if record.status == "read" else "unreadable"
+        record.states[topic] = "not-found" if read_in_full(record) else "unreadable"
     if topic in record.states:
         record.passages[topic] = sorted(passages, key=lambda passage: passage.start)
         record.candidates[topic] = candidates

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from finecomb.deal.decisions import ConsentStatus, Decision, versions
-from finecomb.deal.reviewed import needing_a_look
+from finecomb.deal.reviewed import needing_a_look, read_in_full
 from finecomb.document import Reading, Status
 from finecomb.record import Passage, Record, State
 
@@ -34,6 +34,8 @@ class Row(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     name: str
     source: Source
     status: Status
+    read_in_full: bool = False
+    """No page was lost or is a poor scan."""
     kind: str | None = None
     cautions: tuple[str, ...] = ()
     departed: bool = False
@@ -88,6 +90,7 @@ def summarise(
         name=record.name,
         source=source,
         status=record.status,
+        read_in_full=read_in_full(record),
         kind=record.kind,
         cautions=tuple(record.cautions()),
         departed=departed,

@@ -14,7 +14,8 @@ from finecomb.deal import documents
 from finecomb.deal.database import FILE, Database
 from finecomb.deal.decisions import Change, Conflict, Decision, check_change, make_decision, versions
 from finecomb.deal.documents import ENTRIES, Entry, find_entry, load_result, load_text
-from finecomb.deal.intake import Intake, content_hash
+from finecomb.deal.intake import Intake
+from finecomb.deal.originals import Originals
 from finecomb.deal.rows import Clause, Row
 from finecomb.deal.search import Hits, search
 from finecomb.deal.settings import Settings
@@ -34,7 +35,8 @@ class Deal:
     def __init__(self, folder: Path, database: Database) -> None:
         self.folder = folder
         self.database = database
-        self.intake = Intake(folder, database)
+        self.intake = Intake(database)
+        self.originals = Originals(folder, database)
 
     @classmethod
     def open(cls, folder: str | PathLike[str], *, create: bool = False) -> Self:
@@ -64,7 +66,7 @@ class Deal:
 
     def finished(self) -> bool:
         """False while a review is running, or after one was cut short: files of the room may be missing."""
-        return self.database.get("finished", bool, True)
+        return not self.intake.unfinished()
 
     def settings(self) -> Settings:
         return self.database.get("settings", Settings, Settings())
@@ -151,12 +153,12 @@ class Deal:
         source = self.row(name).source
         if not source.size:
             return b""
-        path = self.intake.original_path(source.hash)
-        if not path.is_file() or content_hash(data := path.read_bytes()) != source.hash:
+        path = self.originals.path(source.hash)
+        if not self.originals.is_intact(source.hash):
             raise FinecombError(
                 f"The deal's copy of {name} is missing or damaged. Delete {path} and review again."
             )
-        return data
+        return path.read_bytes()
 
     def clauses(self, topic: str, *, limit: int = -1, offset: int = 0) -> list[Clause]:
         """One topic straight down the room."""
@@ -229,6 +231,9 @@ class Deal:
         )
         if found:
             return msgspec.msgpack.decode(found[0], type=kind)
+        if self.database.in_transaction:
+            # A reader's view may be out of date, and then SQLite lets it write nothing.
+            return compute()
         before = self.database.one(current, name)
         value = compute()
         with self.database.transaction():

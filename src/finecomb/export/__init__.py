@@ -35,7 +35,9 @@ def export(
         raise UsageError(f"{path} is a folder. Name a file.")
     module, writer = _WRITERS[path.suffix.lower()]
     try:
-        getattr(import_module(f"{__name__}.{module}"), writer)(deal, path, progress)
+        # One view of the deal, although a review or the app may be changing it.
+        with deal.database.transaction(write=False):
+            getattr(import_module(f"{__name__}.{module}"), writer)(deal, path, progress)
     except PermissionError as error:
         raise FinecombError(
             f"{path} cannot be written. If it is open in another program, close it; or choose another name."

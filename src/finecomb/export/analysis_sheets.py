@@ -1,6 +1,6 @@
 """The workbook's sheets that come from the analysis: summary, flags, consents, dates, room and requests."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 
 from finecomb.analysis import (
@@ -14,6 +14,7 @@ from finecomb.analysis import (
     Verdict,
     quote_all,
 )
+from finecomb.analysis.digest import Digest
 from finecomb.analysis.findings import distinct
 from finecomb.analysis.wording import DEFINITION
 from finecomb.deal import CONSENT_STATUSES, Deal
@@ -139,30 +140,40 @@ def add_requests(book: Book, deal: Deal, analysis: Analysis) -> None:
 def _consent_cells(analysis: Analysis, row: Consent, quotes: Mapping[Cite, str]) -> Iterator[Cell | Plain]:
     sides = analysis.sides[row.name]
     others = [member.digest.name for member in analysis.family_of[row.name].members[1:]]
+    nothing = _nothing(analysis.family_of[row.name].in_force)
     yield Cell("\n+ ".join([row.name, *others]), "strong")
     yield row.counterparty or Cell(
         f"Not known. Parties: {'; '.join(map(str, sides.others)) or 'none found'}", "muted"
     )
     yield from (Cell(each.outcome.capitalize(), _OUTCOME_STYLES[each.outcome]) for each in row.verdicts)
     for verdict in row.verdicts:
-        yield from _effects(verdict, readable=analysis.digests[row.name].readable)
+        yield from _effects(verdict, nothing)
         yield from (verdict.reasoning, verdict.deadline, _checked(verdict.checked))
     yield _quoted(row.name, distinct(cite for each in row.verdicts for cite in each.cites), quotes)
     warnings = [warning for each in row.verdicts for warning in each.warnings]
     yield _warnings([*warnings, analysis.expiry_note(row.name), *analysis.digests[row.name].cautions])
     yield str(sides.target) if sides.target else Cell(f"Not known: {sides.problem}", "muted")
-    yield from (text or Cell("Not found", "not-found") for text in (row.address, row.governing_law))
+    yield from (text or nothing for text in (row.address, row.governing_law))
     yield from (row.tracking.status, row.tracking.owner)
 
 
-def _effects(verdict: Verdict, *, readable: bool) -> Iterator[Cell]:
+def _nothing(digests: Sequence[Digest]) -> Cell:
+    """What to say where nothing was found in the texts of a family."""
+    if not any(each.readable for each in digests):
+        return Cell("Not read", "unreadable")
+    if any(each.status != "read" or each.poor_pages for each in digests):
+        return Cell("Not read in full", "unreadable")
+    return Cell("Nothing found", "not-found")
+
+
+def _effects(verdict: Verdict, nothing: Cell) -> Iterator[Cell]:
     for effect in EFFECTS:
         if level := verdict.effects.get(effect):
             yield Cell(level.capitalize(), "medium" if level == "likely" else "possible")
         elif verdict.outcome == "no consent needed" and effect == "consent":
             yield Cell("Not needed", "checked-absent")
         else:
-            yield Cell("Nothing found", "not-found") if readable else Cell("Not read", "unreadable")
+            yield nothing
 
 
 def _paragraphs(sheet: Sheet, heading: str, lines: Iterable[str]) -> None:

@@ -62,7 +62,10 @@ KEY = (
     (Cell("Found", "found"), "finecomb found this. Nobody has checked it."),
     (Cell("Possible", "possible"), "Worth a look: finecomb is unsure. Nobody has checked it."),
     (Cell("Not found", "not-found"), "finecomb found nothing. Nobody has checked, so it may still be there."),
-    (Cell("Unreadable", "unreadable"), "The file, or part of it, was not reviewed. Nothing is known."),
+    (
+        Cell("Unreadable", "unreadable"),
+        "The file, or part of it, was not read or is a poor scan. Nothing is known.",
+    ),
     (Cell("Checked", "checked"), "A person checked this finding."),
     (Cell("Checked: absent", "checked-absent"), "A person confirmed that the contract does not have it."),
 )
@@ -205,6 +208,8 @@ def _absence(record: Record, applied: bool, verified: bool, *, doubtful: bool = 
         return Cell("Not looked for", "muted")
     if record.status == "partial":
         return Cell("Unreadable in part", "unreadable")
+    if record.poor_pages:
+        return Cell("Not found, but a poor scan", "unreadable")
     return Cell("Unsure", "possible") if doubtful else Cell("Not found", "not-found")
 
 

@@ -7,7 +7,7 @@ from finecomb.deal import is_checked
 from finecomb.deal.rows import shown_passages
 from finecomb.record import Record
 
-COLOURS = {"Checked": "9BDDA8", "Unchecked": "FFE66B", "Possible": "C9DDF7"}
+COLOURS = {"Checked": "9BDDA8", "Unchecked": "B5D3F7", "Possible": "FFE66B"}
 """Where highlights overlap, the first of these shows."""
 
 

@@ -86,9 +86,12 @@ def headlines(analysis: Analysis) -> list[str]:
 def coverage(deal: Deal, analysis: Analysis) -> list[str]:
     """What was and was not reviewed and checked."""
     digests = analysis.digests.values()
-    statuses = Counter(digest.status for digest in digests)
+    statuses = Counter(
+        "poor" if each.status == "read" and each.poor_pages else each.status for each in digests
+    )
     words = {
         "read": ("was read in full", "were read in full"),
+        "poor": ("is a poor scan", "are poor scans"),
         "partial": ("was read in part", "were read in part"),
         "unreadable": ("could not be read", "could not be read"),
         "not-reviewed": ("was not reviewed", "were not reviewed"),

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from finecomb.document import Reading
-from finecomb.errors import UsageError
+from finecomb.errors import FinecombError, UsageError
 from finecomb.reading import limits
 from finecomb.reading.archive import archive_members, open_archive
 from finecomb.reading.edgar import edgar_members
@@ -39,10 +39,24 @@ class File(NamedTuple):
     """Set where the bytes could not be had or opened, in place of what `read` would say."""
 
 
-def unpack(
+class Entry(NamedTuple):
+    """A file on the disk."""
+
+    name: str
+    path: Path
+    files: Iterable[File]
+    """Itself and what it holds. It is not opened unless these are asked for."""
+
+
+def unpack(room: Path, *, passwords: Sequence[str] = ()) -> Iterator[File]:
+    """Lazily, in name order, every file of a folder, an archive or a single file."""
+    return (file for entry in entries(room, passwords=passwords) for file in entry.files)
+
+
+def entries(
     room: Path, *, skip: Path | None = None, passwords: Sequence[str] = (), isolate: Callable[..., Any] = call
-) -> Iterator[File]:
-    """Lazily, in name order, every file of a folder, an archive or a single file.
+) -> Iterator[Entry]:
+    """The same, a file on the disk at a time.
 
     `skip` is a folder to leave out, such as a deal that lies inside its room. What needs a native library is
     run as `isolate(function, *arguments)`, so that a caller can keep a crash out of its own process.
@@ -50,7 +64,7 @@ def unpack(
     if not room.exists():
         raise UsageError(f"There is no file or folder at {room}.")
     walk = _Walk(passwords, skip.resolve() if skip else None, isolate)
-    return walk.folder(room, "") if room.is_dir() else walk.path(room, room.name)
+    return walk.folder(room, "") if room.is_dir() else iter([walk.entry(room, room.name)])
 
 
 @dataclass
@@ -65,14 +79,15 @@ class _Walk:
     members: int = 0
     unpacked: int = 0
 
-    def folder(self, folder: Path, prefix: str) -> Iterator[File]:
+    def folder(self, folder: Path, prefix: str) -> Iterator[Entry]:
         real = folder.resolve()
         if real in self.open_folders or (prefix and real == self.skip):
             return
         try:
             paths = sorted(folder.iterdir(), key=lambda path: path.name)
         except OSError as error:
-            yield File(self.claim(prefix or folder.name), b"", refused("folder", _unopened(error)))
+            name = self.claim(prefix or folder.name)
+            yield Entry(name, folder, [File(name, b"", refused("folder", _unopened(error)))])
             return
         self.open_folders.add(real)
         for path in paths:
@@ -81,12 +96,15 @@ class _Walk:
             if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where access is denied)
                 yield from self.folder(path, f"{prefix}{path.name}/")
             else:
-                yield from self.path(path, prefix + path.name)
+                yield self.entry(path, prefix + path.name)
         self.open_folders.remove(real)
+
+    def entry(self, path: Path, name: str) -> Entry:
+        name = self.claim(name)
+        return Entry(name, path, self.path(path, name))
 
     def path(self, path: Path, name: str) -> Iterator[File]:
         self.members = self.unpacked = 0
-        name = self.claim(name)
         if archive := _archive_on_disk(path):
             with archive:
                 yield from self.container(name, "zip", archive_members(archive, self.passwords), 1)
@@ -125,6 +143,8 @@ class _Walk:
                 yield from self.file(Member(self.claim(f"{name}/{inner}"), load), depth)
             if empty and format in _ONLY_CONTAINERS:
                 raise Refusal("The archive holds no files. Ask for a new copy.")
+        except FinecombError:
+            raise  # A fault of the workers is no fault of the file's.
         except Exception as error:
             if format in _ONLY_CONTAINERS:
                 yield File(name, b"", refused(format, error))

@@ -19,6 +19,8 @@ def read_scan(format: str, data: bytes, number: int, passwords: Sequence[str]) -
             picture, typed = picture_of(open_image(data), number, "L"), []
     except Refusal as refusal:
         return Page("", problem=str(refusal)[0].lower() + str(refusal)[1:-1])
+    except MemoryError:
+        raise  # It says nothing about the page, so a review tries again.
     except Exception:
         return Page("", problem="it is damaged or cut short")
     return read_page(picture, typed)

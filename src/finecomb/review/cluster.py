@@ -15,7 +15,7 @@ from typing import Any
 
 from distributed import Client, KilledWorker, Reschedule, WorkerPlugin, get_worker
 
-from finecomb.deal.stamps import code_stamp
+from finecomb.deal.stamps import code_stamp, reader_stamp
 from finecomb.errors import FinecombError, UsageError
 from finecomb.review import stages
 from finecomb.review.executor import Value, WorkerLost
@@ -133,7 +133,7 @@ class _Host(WorkerPlugin):  # type: ignore[misc]
 
 
 def _version() -> str:
-    return code_stamp("reading", "text", "learning", "packs", "deal", "analysis", "review")
+    return reader_stamp() + code_stamp("text", "learning", "packs", "deal", "analysis", "review")
 
 
 def _forward(name: str, task: _Sealed) -> bytes:
@@ -144,7 +144,8 @@ def _forward(name: str, task: _Sealed) -> bytes:
             FinecombError(f"The worker at {worker.address} cannot load finecomb. Install it there.")
         )
     if not host.same_version:
-        return pickle.dumps(FinecombError(f"The worker at {worker.address} has another version of finecomb."))
+        problem = f"The worker at {worker.address} has another version of finecomb, pypdfium2 or rapidocr."
+        return pickle.dumps(FinecombError(f"{problem} Install the same on every machine."))
     try:
         return pickle.dumps(host.pool.submit(*pickle.loads(task.call)).result())
     except Exception as error:

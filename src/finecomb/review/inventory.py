@@ -1,7 +1,7 @@
-"""What is in the room now, and how that differs from what the deal holds."""
+"""What is in the room now. A file that an earlier review has seen is hashed, and not opened."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import accumulate
@@ -10,120 +10,128 @@ from pathlib import Path
 import msgspec
 
 from finecomb.deal import Deal
-from finecomb.deal.intake import Placement, Stamp, content_hash
+from finecomb.deal.originals import Listed, Listing, content_hash, file_hash
 from finecomb.document import Reading
 from finecomb.progress import Progress
-from finecomb.reading import File
+from finecomb.reading import Entry, File
 from finecomb.review.executor import Executor
+from finecomb.review.plan import Plan
 
 
 @dataclass
 class Inventory:
     room: str
+    """Its URI. A review of the deal's own documents has none."""
     hashes: dict[str, str] = field(default_factory=dict)
     """By name."""
     refusals: dict[str, Reading] = field(default_factory=dict)
     """By hash, for the files that could not be opened."""
-    new: int = 0
-    """How many files the deal has never read."""
+    new: set[str] = field(default_factory=set)
+    """The hashes of the files that the deal has never read."""
+
+    def blank(self) -> set[str]:
+        """Empty and refused files are alike in any two rooms, so their hashes identify nothing."""
+        return {content_hash(b""), *self.refusals}
 
 
-def outside_deals(room: Path, files: Iterable[File]) -> Iterator[File]:
+def outside_deals(room: Path, entries: Iterable[Entry]) -> Iterator[Entry]:
     """Another deal in the room is listed once. Its copies may be another client's files."""
     is_deal = cache(lambda folder: Deal.exists(room / folder))
+    refusal = Reading(
+        format="folder", status="not-reviewed", problem="It is the folder of another finecomb deal."
+    )
     listed = set()
-    for file in files:
-        folder = next(filter(is_deal, accumulate(file.name.split("/")[:-1], "{}/{}".format)), None)
+    for entry in entries:
+        folder = next(filter(is_deal, accumulate(entry.name.split("/")[:-1], "{}/{}".format)), None)
         if folder is None:
-            yield file
+            yield entry
         elif folder not in listed:
             listed.add(folder)
-            problem = "It is the folder of another finecomb deal."
-            yield File(folder, b"", Reading(format="folder", status="not-reviewed", problem=problem))
+            yield Entry(folder, room / folder, [File(folder, b"", refusal)])
 
 
-def take_inventory(
-    deal: Deal,
-    room: Path,
-    files: Iterable[File],
-    stamps: Mapping[str, Stamp],
-    executor: Executor,
-    progress: Progress,
-) -> Inventory:
-    """Hash every file, and copy the new ones into the deal, so that nothing later depends on the room."""
-    inventory = Inventory(room.resolve().as_uri())
-    for file in files:
-        if file.refusal:
-            digest = content_hash(b"refused\0" + msgspec.msgpack.encode(file.refusal))
-            inventory.refusals[digest] = file.refusal
-        else:
-            digest = content_hash(file.data)
-            if digest not in stamps:
-                inventory.new += 1
-                executor.warm(inventory.new)
-            deal.intake.keep_original(digest, file.data)
-        inventory.hashes[file.name] = digest
-        progress("Listing files", len(inventory.hashes), len(inventory.hashes) + 1)
-    return inventory
+class Stocktaking:
+    """Hashes every file, and copies the new ones into the deal, so that nothing later depends on the room."""
+
+    def __init__(self, deal: Deal, room: str, plan: Plan, executor: Executor, progress: Progress) -> None:
+        self._originals, self._stamps = deal.originals, deal.intake.stamps()
+        self._plan, self._executor, self._progress = plan, executor, progress
+        self._inventory = Inventory(room)
+        self._listings: list[Listing] = []
+        self._count = 0
+
+    def run(self, entries: Iterable[Entry]) -> Inventory:
+        for entry in entries:
+            for file in self._files_of(entry):
+                self._inventory.hashes[entry.name + file.inside] = file.hash
+                if file.refusal:
+                    self._inventory.refusals[file.hash] = file.refusal
+        self._originals.keep_listings(self._listings)
+        return self._inventory
+
+    def _files_of(self, entry: Entry) -> list[Listed]:
+        known = self._earlier_listing(entry.path)
+        if known and self._is_current(known):
+            self._advance(len(known.files))
+            return known.files
+        files = [self._keep(entry, file) for file in entry.files]
+        if known and known.with_passwords and _opened(known.files) > _opened(files):
+            # What a password once unlocked is not locked again.
+            return known.files
+        self._note(entry, files)
+        return files
+
+    def _earlier_listing(self, path: Path) -> Listing | None:
+        """One whose files the deal still holds. The size spares hashing a new file twice."""
+        with suppress(OSError):
+            if path.is_file() and self._originals.has_listings(size := path.stat().st_size):
+                known = self._originals.listing(size, file_hash(path))
+                if known and all(self._is_held(file) for file in known.files if not file.refusal):
+                    return known
+        return None
+
+    def _is_held(self, file: Listed) -> bool:
+        # Only a copy with results is known to have reached the disk.
+        return file.hash in self._stamps and self._originals.holds(file.hash, file.size)
+
+    def _is_current(self, listing: Listing) -> bool:
+        return listing.reader == self._plan.reader_stamp and all(
+            self._plan.has_read(self._stamps.get(file.hash)) for file in listing.files
+        )
+
+    def _keep(self, entry: Entry, file: File) -> Listed:
+        data = b"refused\0" + msgspec.msgpack.encode(file.refusal) if file.refusal else file.data
+        listed = Listed(file.name.removeprefix(entry.name), content_hash(data), len(data), file.refusal)
+        new = self._inventory.new
+        if not (file.refusal or listed.hash in new or self._is_held(listed)):
+            self._originals.keep(listed.hash, data)
+            if listed.hash in self._stamps:
+                self._originals.flush(listed.hash)
+            else:
+                new.add(listed.hash)
+                self._executor.warm(len(new))
+        self._advance(1)
+        return listed
+
+    def _note(self, entry: Entry, files: list[Listed]) -> None:
+        """A file that was refused as a whole is tried again each time: it may only have been in use."""
+        if any(file.refusal and not file.inside for file in files):
+            return
+        with suppress(OSError):
+            first = files[0]
+            size, digest = (
+                (entry.path.stat().st_size, file_hash(entry.path))
+                if first.inside
+                else (first.size, first.hash)
+            )
+            self._listings.append(
+                Listing(size, digest, self._plan.reader_stamp, bool(self._plan.passwords), files)
+            )
+
+    def _advance(self, files: int) -> None:
+        self._count += files
+        self._progress("Listing files", self._count, self._count + 1)
 
 
-def same_rooms(inventory: Inventory, placed: Mapping[str, Placement]) -> set[str]:
-    """This room and its earlier places.
-
-    A batch that is taken for a move would replace files of the same name, whereas a move that is taken for
-    a batch only leaves copies. So a room that is still in its old place needs the stronger evidence.
-    """
-    present = set(inventory.hashes.values())
-    # Empty and refused files are alike in any two rooms.
-    blank = {content_hash(b""), *inventory.refusals}
-    held = {name: place for name, place in placed.items() if not (place.departed or place.hash in blank)}
-    totals = Counter(place.room for place in held.values())
-    kept = Counter(place.room for place in held.values() if place.hash in present)
-    in_place = Counter(place.room for name, place in held.items() if inventory.hashes.get(name) == place.hash)
-
-    def moved(room: str, total: int) -> bool:
-        if kept[room] == total or 2 * in_place[room] > total:
-            return True
-        return 2 * kept[room] >= total and not path_of(room).exists()
-
-    return {inventory.room} | {room for room, total in totals.items() if moved(room, total)}
-
-
-def path_of(room: str) -> Path:
-    """The path in an `Inventory.room`."""
-    from urllib.request import url2pathname
-
-    return Path(url2pathname(room.removeprefix("file:")))
-
-
-def settle_names(inventory: Inventory, placed: Mapping[str, Placement], rooms: set[str], batch: str) -> None:
-    """A later batch's `lease.pdf` is no new version of an earlier batch's. It becomes `batch/lease.pdf`."""
-    settled = {}
-    for name, digest in inventory.hashes.items():
-        new_name = name
-        while (old := placed.get(new_name)) and old.room not in rooms:
-            new_name = f"{batch}/{new_name}"
-            while new_name in inventory.hashes or new_name in settled:
-                new_name = f"{batch}/{new_name}"
-        settled[new_name] = digest
-    inventory.hashes = settled
-
-
-def settle_departures(
-    deal: Deal, inventory: Inventory, placed: Mapping[str, Placement], rooms: set[str]
-) -> None:
-    """Mark the files that have left the room. One that was only renamed takes its decisions along."""
-    arrivals = defaultdict(list)
-    for name, digest in reversed(inventory.hashes.items()):
-        if name not in placed:
-            arrivals[digest].append(name)
-    with deal.database.transaction():
-        moved = [name for name, old in placed.items() if old.room in rooms and old.room != inventory.room]
-        deal.intake.move_room(moved, inventory.room)
-        for name, old in placed.items():
-            if old.room not in rooms or name in inventory.hashes:
-                continue
-            if arrivals[old.hash] and old.hash not in inventory.refusals:
-                deal.intake.rename(name, arrivals[old.hash].pop())
-            elif not old.departed:
-                deal.intake.mark_departed(name)
+def _opened(files: Iterable[Listed]) -> int:
+    return sum(not file.refusal for file in files)

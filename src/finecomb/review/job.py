@@ -15,22 +15,15 @@ from finecomb.deal import Deal, Structure
 from finecomb.errors import FinecombError, UsageError
 from finecomb.field import Field
 from finecomb.progress import Progress, silent
-from finecomb.reading import File, unpack
+from finecomb.reading import Entry, entries
 from finecomb.reading.plain import decode
 from finecomb.review import stages
 from finecomb.review.executor import Executor, WorkerLost
-from finecomb.review.inventory import (
-    Inventory,
-    outside_deals,
-    path_of,
-    same_rooms,
-    settle_departures,
-    settle_names,
-    take_inventory,
-)
+from finecomb.review.inventory import Inventory, Stocktaking, outside_deals
+from finecomb.review.matching import path_of, same_rooms, settle_departures, settle_names
 from finecomb.review.plan import Plan, make_plan
 from finecomb.review.pool import Pool, fitting_jobs
-from finecomb.review.schedule import Schedule, is_current
+from finecomb.review.schedule import Schedule
 from finecomb.review.summary import Summary, conclude
 
 Location = str | PathLike[str]
@@ -79,13 +72,14 @@ def review(
     settings = _settings(targets, structure, playbook, as_of, plan.fields)
     with ExitStack() as stack:
         executor = stack.enter_context(closing(_executor(plan, jobs, cluster)))
-        files = () if place is None else _files(place, folder, plan, executor)
+        found = () if place is None else _entries(place, folder, plan, executor)
         opened = stack.enter_context(Deal.open(folder, create=place is not None))
         stack.enter_context(_sole_review(opened))
-        inventory = Inventory("")
-        notices: Sequence[str] = ()
+        inventory = Inventory("" if place is None else place.resolve().as_uri())
+        opened.intake.set_unfinished(opened.intake.unfinished() | {inventory.room})
+        notices: list[str] = []
         if place is not None:
-            inventory = take_inventory(opened, place, files, opened.intake.stamps(), executor, progress)
+            inventory = Stocktaking(opened, inventory.room, plan, executor, progress).run(found)
             notices = _reconcile(opened, inventory, place, named=deal is not None, adding=adding)
         if chart and inventory.new:
             # While the workers start, this process has time to spare.
@@ -94,6 +88,7 @@ def review(
         opened.database.put("packs", (plan.packs, plan.floor))
         reviewed = _bring_up_to_date(opened, inventory, plan, executor, progress)
         executor.close()
+        notices += _finish(opened, inventory.room)
         return conclude(opened, reviewed, chart=chart, notices=notices, progress=progress)
 
 
@@ -105,12 +100,20 @@ def _deal_folder(room: Path | None, deal: Location | None) -> Path:
             raise UsageError(
                 "Name a room to review or, to work on the documents that a deal holds, that deal."
             )
-        return Path(f"{_room_name(room)}.deal").absolute()
-    if room is not None and Path(deal).resolve() == room.resolve():
+        deal = f"{_room_name(room)}.deal"
+    folder = Path(deal).absolute()
+    if room is not None and _hides_files(folder.resolve(), room.resolve()):
         raise UsageError(
-            f"The deal needs a folder of its own, not the room itself. Try --deal {_room_name(room)}.deal"
+            f"The deal needs a folder of its own, since the files in {deal} would not be reviewed."
+            " Name a new one with --deal."
         )
-    return Path(deal).absolute()
+    return folder
+
+
+def _hides_files(folder: Path, room: Path) -> bool:
+    """A deal's folder is left out of its room, so one that is still to be made there must be empty."""
+    inside = folder.is_relative_to(room) and not Deal.exists(folder)
+    return folder == room or (inside and any(folder.glob("[!.]*")))
 
 
 def _room_name(room: Path) -> str:
@@ -151,17 +154,17 @@ def _executor(plan: Plan, jobs: int | None, cluster: str | None) -> Executor:
     return Cluster(cluster, plan)
 
 
-def _files(room: Path, deal: Path, plan: Plan, executor: Executor) -> Iterable[File]:
+def _entries(room: Path, deal: Path, plan: Plan, executor: Executor) -> Iterable[Entry]:
     def isolate(function: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return executor.submit(function, *arguments).result()
         except WorkerLost:
             return executor.submit(function, *arguments).result()
 
-    files = outside_deals(room, unpack(room, skip=deal, passwords=plan.passwords, isolate=isolate))
-    if (first := next(files, None)) is None:
+    found = outside_deals(room, entries(room, skip=deal, passwords=plan.passwords, isolate=isolate))
+    if (first := next(found, None)) is None:
         raise UsageError(f"There are no documents in {room}.")
-    return chain([first], files)
+    return chain([first], found)
 
 
 @contextmanager
@@ -185,7 +188,8 @@ def _reconcile(deal: Deal, inventory: Inventory, room: Path, *, named: bool, add
     rooms = same_rooms(inventory, placed)
     batch = bool(placed) and not any(place.room in rooms for place in placed.values())
     if batch and not named:
-        deal.intake.drop_strays(keep=())
+        deal.originals.drop_others(deal.intake.stamps())
+        deal.intake.set_unfinished(deal.intake.unfinished() - {inventory.room})
         raise UsageError(
             f"{deal.folder.name} holds another room. Name a new folder with --deal or,"
             f" to add these files to that deal, pass --deal {deal.folder.name}"
@@ -196,7 +200,8 @@ def _reconcile(deal: Deal, inventory: Inventory, room: Path, *, named: bool, add
     settle_names(inventory, placed, rooms, _room_name(room))
     if not adding:
         settle_departures(deal, inventory, placed, rooms)
-    deal.intake.drop_strays(keep=inventory.hashes.values())
+    # A stopped review may have left copies that no results belong to.
+    deal.originals.drop_others({*deal.intake.stamps(), *inventory.new})
     if adding:
         return []
     if batch:
@@ -213,7 +218,7 @@ def _bring_up_to_date(
     stamps, placed = intake.stamps(), intake.placements()
     wanted = {name: place.hash for name, place in placed.items()} | inventory.hashes
     copies = Counter(wanted.values())
-    due = {digest: name for name, digest in wanted.items() if not is_current(stamps.get(digest), plan)}
+    due = {digest: name for name, digest in wanted.items() if not plan.has_reviewed(stamps.get(digest))}
     unplaced = defaultdict(list)
     for name, digest in inventory.hashes.items():
         if placed.get(name) != (digest, inventory.room, False):
@@ -224,11 +229,20 @@ def _bring_up_to_date(
             intake.place(name, digest, inventory.room)
 
     intake.set_fields(plan.fields)
-    if inventory.room and (due or unplaced):
-        intake.set_finished(False)
-    for digest in [digest for digest in unplaced if is_current(stamps.get(digest), plan)]:
+    for digest in [digest for digest in unplaced if digest not in due]:
         place(digest)
     Schedule(deal, plan, executor, place, progress).run(due, stamps, inventory.refusals)
-    if inventory.room:
-        intake.set_finished(True)
     return sum(copies[digest] for digest in due)
+
+
+def _finish(deal: Deal, room: str) -> list[str]:
+    """Note that this review is done, and name the other rooms that still lack files."""
+    waiting = deal.intake.unfinished() - {room, ""}
+    if room and waiting:
+        # A room with no document in the deal has moved, or was named by mistake.
+        waiting &= {place.room for place in deal.intake.placements().values()}
+    deal.intake.set_unfinished(waiting)
+    return [
+        f"The review of {path_of(each)} did not finish, so files may be missing. Review that room again."
+        for each in sorted(waiting)
+    ]

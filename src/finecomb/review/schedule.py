@@ -1,10 +1,12 @@
 """Keeping the workers fed, and storing what they return."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, as_completed
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
 from typing import Any, Literal
 
 from finecomb.deal import Deal
@@ -16,14 +18,15 @@ from finecomb.progress import Progress
 from finecomb.reading import merge_scans, waiting_scans
 from finecomb.review import stages
 from finecomb.review.executor import Executor, TimedOut, WorkerLost
-from finecomb.review.plan import Plan
+from finecomb.review.plan import Plan, is_locked
 
 # A few tasks wait behind each worker, so that none idles while the writer stores results.
 _TASKS_A_SLOT = 12
 _BYTES_A_SLOT = 64 * 10**6
+_MOST_BYTES = 10**9
+"""However many slots a cluster has, the files on their way must fit this machine's memory."""
 _PAGES_A_TASK = 4
 _BYTES_A_PAGE_OF_TASK = 2 * 10**6
-_UNREAD = " unread"
 
 
 @dataclass
@@ -34,6 +37,8 @@ class _Content:
     size: int = 0
     scans: dict[int, Page] = field(default_factory=dict)
     waiting: int = 0
+    known: bool = False
+    """The deal has earlier results for it."""
     whole: bool = True
     """No worker was lost on its pages, so its reading is worth keeping."""
 
@@ -46,16 +51,6 @@ class _Task:
     retried: bool = False
 
 
-def reading_is_current(stamp: Stamp | None, plan: Plan) -> bool:
-    """A file that could not be read is tried again only if there are passwords to try."""
-    unread = () if plan.passwords else (plan.reader_stamp + _UNREAD,)
-    return stamp is not None and stamp.reader in (plan.reader_stamp, *unread)
-
-
-def is_current(stamp: Stamp | None, plan: Plan) -> bool:
-    return stamp is not None and stamp.packs == plan.packs_stamp and reading_is_current(stamp, plan)
-
-
 class Schedule:
     """Runs the stages that each content lacks. `stored` is called inside the transaction that stores one."""
 
@@ -66,6 +61,7 @@ class Schedule:
         self._stored, self._progress = stored, progress
         self._follow_ups: deque[_Task] = deque()
         self._running: dict[Future[Any], _Task] = {}
+        self._finished: SimpleQueue[Future[Any]] = SimpleQueue()
         self._done = self._scans = self._scanned = 0
 
     def run(
@@ -86,44 +82,50 @@ class Schedule:
 
     def _await_some(self) -> list[Future[Any]]:
         """Several results cost less to store together, so wait for as many as leaves no worker idle."""
-        finished, enough = [], len(self._running) // 2 - self._executor.slots
-        # The timeout lets Ctrl-C through on Windows.
-        with suppress(TimeoutError):
-            for future in as_completed(self._running, timeout=0.5):
-                finished.append(future)
-                if len(finished) >= enough:
-                    break
+        finished: list[Future[Any]] = []
+        enough = max(len(self._running) // 2 - self._executor.slots, 1)
+        # The deadline also lets Ctrl-C through on Windows.
+        deadline = time.monotonic() + 0.5
+        with suppress(Empty):
+            while len(finished) < enough:
+                finished.append(self._finished.get(timeout=max(deadline - time.monotonic(), 0)))
         return finished
 
     def _first_tasks(
         self, hashes: Mapping[str, str], stamps: Mapping[str, Stamp], refusals: Mapping[str, Reading]
     ) -> Iterator[_Task]:
-        intake = self._deal.intake
         for digest, name in hashes.items():
             stamp = stamps.get(digest)
+            content = _Content(name, digest, known=stamp is not None)
             if digest in refusals:
                 outcome = stages.refuse(digest, 0, refusals[digest], self._plan.fields)
-                self._store(outcome, Stamp(self._plan.reader_stamp, self._plan.packs_stamp))
-            elif reading_is_current(stamp, self._plan) or (
-                stamp and not intake.original_path(digest).exists()
-            ):
-                yield _Task(
-                    _Content(name, digest, intake.reading(digest), intake.source(digest).size), "reading"
-                )
+                self._store(outcome, self._plan.stamp(outcome.problem))
+            elif self._plan.has_read(stamp) or (stamp and not self._deal.originals.is_intact(digest)):
+                yield self._from_earlier_reading(content)
             else:
-                yield _Task(_Content(name, digest), "file")
+                # Before any result rests on the copy.
+                self._deal.originals.flush(digest)
+                yield _Task(content, "file")
+
+    def _from_earlier_reading(self, content: _Content) -> _Task:
+        content.reading = self._deal.intake.reading(content.hash)
+        content.size = self._deal.intake.source(content.hash).size
+        return _Task(content, "reading")
 
     def _fill(self, fresh: Iterator[_Task]) -> bool:
         """Submit tasks while there is room, those of files already begun first. False when all is done."""
         slots = self._executor.slots
-        while len(self._running) < slots or (
-            len(self._running) < slots * _TASKS_A_SLOT
-            and sum(task.content.size for task in self._running.values()) < slots * _BYTES_A_SLOT
+        carried = sum(task.content.size for task in self._running.values())
+        while carried < _MOST_BYTES and (
+            len(self._running) < slots
+            or (len(self._running) < slots * _TASKS_A_SLOT and carried < slots * _BYTES_A_SLOT)
         ):
             task = self._follow_ups.popleft() if self._follow_ups else next(fresh, None)
             if task is None:
                 break
-            self._running[self._submit(task)] = task
+            self._running[future := self._submit(task)] = task
+            future.add_done_callback(self._finished.put)
+            carried += task.content.size
         return bool(self._running)
 
     def _submit(self, task: _Task) -> Future[Any]:
@@ -132,7 +134,7 @@ class Schedule:
             return self._executor.submit(
                 stages.review_reading, content.name, content.hash, content.size, content.reading
             )
-        data = self._deal.intake.original_path(content.hash).read_bytes()
+        data = self._deal.originals.path(content.hash).read_bytes()
         content.size = len(data)
         if task.stage == "scan":
             return self._executor.submit(stages.scan_pages, data, task.pages)
@@ -148,13 +150,7 @@ class Schedule:
             return self._recover(task, error)
         intake, reader = self._deal.intake, self._plan.reader_stamp
         if isinstance(result, Outcome):
-            # Memory that ran out says nothing about the file.
-            content.whole &= "memory" not in (result.problem or "")
-            reader += _UNREAD if result.status == "unreadable" else ""
-            self._store(result, Stamp(reader if content.whole else "", self._plan.packs_stamp))
-            intake.prime(content.name, digest_key(), result.digest)
-            if content.whole and content.scans:
-                intake.drop_scans(content.hash)
+            self._conclude(task, result)
         elif isinstance(result, Reading):
             content.reading, content.scans = result, intake.kept_scans(content.hash, reader)
             self._share_scans(content, [page for page in waiting_scans(result) if page not in content.scans])
@@ -163,6 +159,19 @@ class Schedule:
                 content.hash, reader, {n: page for n, page in result.items() if not page.problem}
             )
             self._add_scans(content, task.pages, result)
+
+    def _conclude(self, task: _Task, outcome: Outcome) -> None:
+        content, intake = task.content, self._deal.intake
+        locked = task.stage == "file" and is_locked(outcome.problem)
+        if locked and content.known and intake.reading(content.hash).pages:
+            # What a password once unlocked is not locked again.
+            self._follow_ups.append(self._from_earlier_reading(content))
+            return
+        stamp = self._plan.stamp(outcome.problem)
+        self._store(outcome, stamp if content.whole else stamp._replace(reader=""))
+        intake.prime(content.name, digest_key(), outcome.digest)
+        if content.whole and content.scans:
+            intake.drop_scans(content.hash)
 
     def _share_scans(self, content: _Content, pages: Sequence[int]) -> None:
         content.waiting = len(pages)
@@ -199,9 +208,8 @@ class Schedule:
             reading = content.reading or Reading(format="unknown", status="unreadable", problem=problem)
             outcome = stages.refuse(content.hash, content.size, reading, self._plan.fields, problem=problem)
             # The next review tries again, but repeats no reading that went well.
-            self._store(
-                outcome, Stamp(self._plan.reader_stamp if content.reading and content.whole else "", "")
-            )
+            reader = self._plan.stamp(reading.problem).reader if content.reading and content.whole else ""
+            self._store(outcome, Stamp(reader, ""))
 
     def _store(self, outcome: Outcome, stamp: Stamp) -> None:
         with self._deal.database.transaction():
@@ -213,6 +221,6 @@ class Schedule:
 def _cause(error: Exception) -> str:
     if isinstance(error, TimedOut):
         return "it took too long"
-    if isinstance(error, WorkerLost):
+    if isinstance(error, WorkerLost | MemoryError):
         return "it crashed the reader, or memory ran out"
     return f"finecomb failed on it ({type(error).__name__}: {' '.join(str(error).split())[:120]})"

@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from finecomb.deal.intake import Outcome, unchecked
+from finecomb.deal.reviewed import read_in_full
 from finecomb.document import Document, Page, Reading
 from finecomb.field import Field
 from finecomb.reading import POOR_CONFIDENCE, read, read_scans, waiting_scans
@@ -98,7 +99,7 @@ def review_reading(name: str, digest: str, size: int, reading: Reading) -> Outco
             redline=record.redline,
             poor_pages=record.poor_pages,
         )
-        if record.status == "partial":
+        if not read_in_full(record):
             _doubt_absences(record)
     else:
         _leave_open(record, plan.fields)
@@ -151,7 +152,7 @@ def _leave_open(record: Record, fields: Sequence[Field]) -> None:
 
 
 def _doubt_absences(record: Record) -> None:
-    """Whatever was not found may be on a page that was lost."""
+    """Whatever was not found may be on a page that was lost, or in words that were misread."""
     record.states = {
         topic: "unreadable" if state == "not-found" else state for topic, state in record.states.items()
     }

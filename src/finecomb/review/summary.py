@@ -1,6 +1,5 @@
 """The end of a review: the chart, and what the user should hear."""
 
-import hashlib
 import shutil
 from collections import Counter
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from finecomb.deal import Deal
+from finecomb.deal.originals import file_hash
 from finecomb.deal.stamps import code_stamp
 from finecomb.document import Status
 from finecomb.progress import Progress, silent
@@ -71,7 +71,7 @@ def _with_chart(deal: Deal, summary: Summary, progress: Progress) -> Summary:
     """Write the chart if it is out of date."""
     path = deal.folder / CHART
     last = deal.database.get("chart", _Written, _Written())
-    stamp = f"{deal.revision()} {date.today()} {code_stamp('analysis', 'export')}"
+    stamp = f"{deal.revision()} {deal.finished()} {date.today()} {code_stamp('analysis', 'export')}"
     if last.stamp == stamp and path.exists():
         return replace(summary, chart=path, findings=last.findings)
 
@@ -88,9 +88,9 @@ def _with_chart(deal: Deal, summary: Summary, progress: Progress) -> Summary:
         ):
             problem = "No contract names the target" if analysis.targets else "The target is not set"
             findings += (f'{problem}. If it is the party that recurs, add --target "{proposal.name}"',)
-        path, notices = _put_in_place(deal, draft, last, _Written(stamp, _hash(draft), findings))
+        path, notices = _put_in_place(deal, draft, last, _Written(stamp, file_hash(draft), findings))
     except AnalysisFault:
-        _put_in_place(deal, draft, last, _Written(hash=_hash(draft)))
+        _put_in_place(deal, draft, last, _Written(hash=file_hash(draft)))
         raise
     finally:
         shutil.rmtree(drafts, ignore_errors=True)
@@ -103,7 +103,7 @@ def _put_in_place(deal: Deal, draft: Path, last: _Written, written: _Written) ->
     try:
         if _is_open(path):
             raise PermissionError
-        if path.exists() and _hash(path) not in (last.hash, deal.database.get("next chart", str, "")):
+        if path.exists() and file_hash(path) not in (last.hash, deal.database.get("next chart", str, "")):
             kept = path.rename(_free_name(deal.folder, "chart (edited {}).xlsx"))
             notices.append(f"{CHART} had been edited, so it was kept as {kept.name}.")
         # Noted first, so that a kill between these lines does not make the new chart look edited.
@@ -124,8 +124,3 @@ def _is_open(path: Path) -> bool:
 
 def _free_name(folder: Path, pattern: str) -> Path:
     return next(path for number in count(1) if not (path := folder / pattern.format(number)).exists())
-
-
-def _hash(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
