@@ -1,5 +1,6 @@
 import csv
 import json
+from contextlib import closing
 
 import openpyxl
 import pytest
@@ -48,6 +49,7 @@ def deal(tmp_path_factory):
         record("possible", "possible", answers={"renews": Answer(("yes",), unsure=True)}),
         record("not found", "not-found"),
         record("partial", "unreadable", status="partial", problem="Page 2 was lost."),
+        record("poor", "unreadable", poor_pages=[3]),
         record("unreadable", "unreadable", status="unreadable", problem="It is locked."),
         record("checked", "found"),
         record("absent", "found"),
@@ -56,8 +58,8 @@ def deal(tmp_path_factory):
         section = Section("12.3(a)", "", 0, len(TEXT), 0)
         put(
             made,
-            records[5],
-            document=Document(text=records[5].text, page_starts=(0,) * 7, sections=(section,)),
+            records[6],
+            document=Document(text=records[6].text, page_starts=(0,) * 7, sections=(section,)),
         )
         made.decide("checked", Change("confirm", TOPIC), by="Ann")
         made.decide("absent", Change("absent", TOPIC), by="Ann")
@@ -80,6 +82,7 @@ def test_no_two_states_look_alike(book):
         "absent": "Checked: absent",
         "unreadable": "Unreadable",
         "partial": "Unreadable in part",
+        "poor": "Not found, but a poor scan",
     }
     assert len({cell.fill.fgColor.rgb for cell in cells.values()}) == 6
 
@@ -97,7 +100,35 @@ def test_the_columns_that_a_deal_turns_on_come_first(book):
     assert rows["found"]["Renewal term"].value == "1 year 6 months · p. 2"
     assert rows["possible"]["Renews?"].value == "Yes (unsure)"
     sheet = openpyxl.load_workbook(book)["Chart"]
-    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("B2", "A1:H8")
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("B2", "A1:H9")
+
+
+def test_a_file_that_was_not_read_in_full_has_no_clean_absence_in_the_workbook(book):
+    schedule = {row["Contract"].value: row for row in table(book, "Consent schedule")}
+    assert {
+        name: schedule[name]["Governing law"].value for name in ("not found", "poor", "partial", "unreadable")
+    } == {
+        "not found": "Nothing found",
+        "poor": "Not read in full",
+        "partial": "Not read in full",
+        "unreadable": "Not read",
+    }
+    summary = " ".join(str(row[0]) for row in openpyxl.load_workbook(book)["Summary"].values)
+    assert "5 were read in full" in summary and "1 is a poor scan" in summary
+
+
+def test_a_sheet_states_its_size_and_each_cell_has_its_own_style(tmp_path):
+    with sheets.workbook(tmp_path / "out.xlsx") as made:
+        made.page("Page", [20, 20]).line("Title", "title")
+        made.table("Table", [sheets.Column("A"), sheets.Column("B")]).add([sheets.Cell("x", "high"), 2])
+    read = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    assert (read["Page"]["A1"].font.size, str(read["Page"].merged_cells)) == (16, "A1:B1")
+    assert (read["Table"]["A2"].fill.fgColor.rgb, read["Table"]["A2"].border.left.style) == (
+        "FFB42318",
+        "thin",
+    )
+    with closing(openpyxl.load_workbook(tmp_path / "out.xlsx", read_only=True)) as lazily:
+        assert [list(sheet.values) for sheet in lazily] == [[("Title", None)], [("A", "B"), ("x", 2)]]
 
 
 def test_the_passages_and_the_index_account_for_everything(book, deal):
@@ -114,7 +145,7 @@ def test_cautions_are_in_every_output(deal, book, tmp_path, extension):
         written = " ".join(row["Status"].value for row in table(book, "Chart"))
     else:
         written = export(deal.folder, tmp_path / f"out{extension}").read_text(encoding="utf-8")
-    assert all(words in written for words in ("Redline", "Page 2 was lost.", "It is locked."))
+    assert all(words in written for words in ("Redline", "Page 2 was lost.", "Poor scan", "It is locked."))
 
 
 def test_a_record_is_one_line_with_every_key(deal, tmp_path):
@@ -132,7 +163,7 @@ def test_a_record_is_one_line_with_every_key(deal, tmp_path):
         "facts",
         "verified",
     }
-    assert len(records) == 7 and all(keys <= each.keys() for each in records.values())
+    assert len(records) == 8 and all(keys <= each.keys() for each in records.values())
     assert records["checked"]["verified"] == [TOPIC] and records["found"]["text"].startswith(TEXT)
 
 

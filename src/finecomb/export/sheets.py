@@ -1,17 +1,18 @@
 """Workbooks in one house style, written a row at a time. Whatever a cell is given stays text."""
 
+import io
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from datetime import date
+from itertools import product
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import IO, Any, Literal, NamedTuple
 
 import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError
 
-from finecomb.export.sheet_rows import Plain, format_number, merge_across, write_row
+from finecomb.export.sheet_rows import Plain, Rows, fill_workbook
 from finecomb.files import replacing
 
 MAX_ROWS = 1_048_576
@@ -46,6 +47,8 @@ _STYLES: dict[Style, dict[str, Any]] = {
     "medium": {"bg_color": "#FDD9A0", "bold": True},
     "low": {"bg_color": "#EAECF0"},
 }
+_FORMATS = {look: number for number, look in enumerate(product(_STYLES, (False, True)), 1)}
+"""The workbook's number for each style, without and with rules."""
 _UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _LINE_POINTS = 13
 _CHARACTERS_A_WIDTH = 1.1
@@ -76,10 +79,11 @@ def cell_text(text: str) -> str:
 class Book:
     """Sheets stand in the order in which they are made, and can be filled in any order."""
 
-    def __init__(self, workbook: Any) -> None:
-        self.workbook = workbook
+    def __init__(self, new_file: Callable[[], IO[bytes]]) -> None:
         self.tables: list[Table] = []
-        self._formats: dict[tuple[Style, bool], int] = {}
+        self._new_file, self._frame = new_file, io.BytesIO()
+        self._workbook = xlsxwriter.Workbook(self._frame, {"in_memory": True})
+        self._rows: list[Rows] = []
 
     def table(self, name: str, columns: Sequence[Column], *, frozen: int = 1, lines: int = 12) -> "Table":
         """A sheet with filters, a frozen header and `frozen` columns. No row is taller than `lines`."""
@@ -91,12 +95,20 @@ class Book:
         sheet.worksheet.hide_gridlines(2)
         return sheet
 
-    def format(self, style: Style, *, ruled: bool) -> int:
-        """Its number in the workbook."""
-        if (style, ruled) not in self._formats:
-            properties = _BASE | _STYLES[style] | (_RULED if ruled else {})
-            self._formats[style, ruled] = format_number(self.workbook.add_format(properties))
-        return self._formats[style, ruled]
+    def new_sheet(self, name: str, columns: int) -> tuple[Any, Rows]:
+        """xlsxwriter's sheet, for the layout, and the rows that it will be given."""
+        self._rows.append(Rows(self._new_file(), columns))
+        return self._workbook.add_worksheet(name), self._rows[-1]
+
+    def save(self, path: Path) -> None:
+        for table in self.tables:
+            table.finish()
+        # A workbook numbers its formats in the order of their first use. These cells are then replaced.
+        for (style, ruled), number in _FORMATS.items():
+            look = self._workbook.add_format(_BASE | _STYLES[style] | (_RULED if ruled else {}))
+            self._workbook.worksheets()[0].write_blank(0, number, None, look)
+        self._workbook.close()
+        fill_workbook(self._frame, self._rows, path)
 
 
 class Sheet:
@@ -118,20 +130,20 @@ class Sheet:
                 style = "date"
             elif style == "plain" and value in (None, "") and self._gridded:
                 continue
-            written.append((column, value, self._book.format(style, ruled=True)))
+            written.append((column, value, _FORMATS[style, True]))
         # LibreOffice does not fit rows to wrapped text on opening, so each row stores its height.
         self._write(written, lines if lines > 1 else None)
 
     def line(self, text: str, style: Style = "plain") -> None:
         """A title or a paragraph across the whole width."""
-        merge_across(self.worksheet, self.row, len(self._widths))
+        if last := len(self._widths) - 1:
+            self.worksheet.merge_range(self._rows.count, 0, self._rows.count, last, None)
         scale = _STYLES[style].get("font_size", 10) / 10
         lines = _lines_of(text, sum(self._widths) / scale) * scale
-        self._write([(0, cell_text(text), self._book.format(style, ruled=False))], lines)
+        self._write([(0, cell_text(text), _FORMATS[style, False])], lines)
 
     def _open(self, name: str) -> None:
-        self.worksheet = self._book.workbook.add_worksheet(name)
-        self.row = 0
+        self.worksheet, self._rows = self._book.new_sheet(name, len(self._widths))
         for column, width in enumerate(self._widths):
             self.worksheet.set_column(column, column, width)
         self.worksheet.set_landscape()
@@ -140,8 +152,7 @@ class Sheet:
 
     def _write(self, cells: Sequence[tuple[int, Plain, int]], lines: float | None) -> None:
         points = lines and min(lines, self._lines) * _LINE_POINTS + 4
-        write_row(self.worksheet, self.row, cells, points)
-        self.row += 1
+        self._rows.add(cells, points)
 
 
 class Table(Sheet):
@@ -155,14 +166,14 @@ class Table(Sheet):
         book.tables.append(self)
 
     def add(self, cells: Sequence[Cell | Plain] = ()) -> None:
-        if self.row == MAX_ROWS:
+        if self._rows.count == MAX_ROWS:
             self.finish()
             self._parts += 1
             self._open(f"{self._name} ({self._parts})")
         super().add(cells)
 
     def finish(self) -> None:
-        last = max(self.row - 1, 1)
+        last = max(self._rows.count - 1, 1)
         self.worksheet.autofilter(0, 0, last, len(self._columns) - 1)
         for index, column in enumerate(self._columns):
             if column.choices:
@@ -177,7 +188,7 @@ class Table(Sheet):
             self.worksheet.repeat_columns(0, self._frozen - 1)
         # The spaces keep a title clear of its filter's button.
         lines = max(_lines_of(f"{column.title}    ", column.width * 0.9) for column in self._columns)
-        look = self._book.format("header", ruled=True)
+        look = _FORMATS["header", True]
         titles = [(index, cell_text(column.title), look) for index, column in enumerate(self._columns)]
         self._write(titles, max(lines, 2))
 
@@ -186,20 +197,10 @@ class Table(Sheet):
 def workbook(path: Path) -> Iterator[Book]:
     """Write a workbook whole or not at all, in constant memory."""
     # The rows wait in files beside the workbook, so that no quote is left in the system's temporary folder.
-    with (
-        replacing(path) as draft,
-        tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft-", ignore_cleanup_errors=True) as scratch,
-    ):
-        book = Book(
-            xlsxwriter.Workbook(draft, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        )
+    with replacing(path) as draft, ExitStack() as files:
+        book = Book(lambda: files.enter_context(tempfile.TemporaryFile(dir=path.parent)))
         yield book
-        for table in book.tables:
-            table.finish()
-        try:
-            book.workbook.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
+        book.save(draft)
 
 
 def _lines_of(text: str, width: float) -> int:
