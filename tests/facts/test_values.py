@@ -88,6 +88,9 @@ def test_durations_are_read(text, expected):
         ("$5 monthly", ["$5"]),
         ("$[***]", ["redacted"]),
         ("2,500 units of 10 pounds", []),
+        ("$10 M, or $2 a metre", ["$10,000,000", "$2"]),
+        ("$1-2 million, or half a million dollars", []),
+        ("$500,000 to $2 million", ["$500,000", "$2,000,000"]),
     ],
 )
 def test_money_is_read(text, expected):

@@ -25,7 +25,7 @@ _FIGURE = (
     r"(?:[0-9]{1,3}(?:[ \u00a0\u202f'’][0-9]{3}){1,4}(?![0-9])|[0-9]{1,15})(?:[.,][0-9]{1,6}){0,5}"
     r"|\.[0-9]{1,6}"
 )
-_SCALE = r"(?:[\s-]{0,9}(?P<scale>thousand|million|billion|mm|bn|(?<=[0-9])[kmb])\b)?"
+_SCALE = r"(?:[\s-]{0,9}(?P<scale>thousand|million|billion|mm|bn|(?-i:M)|(?<=[0-9])[kmb])\b)?"
 _FORMS = tuple(
     re.compile(form, re.IGNORECASE)
     for form in (
@@ -36,6 +36,9 @@ _FORMS = tuple(
         rf"\s{{0,9}}(?P<currency>(?:{_CODE}|(?:{_NAME})s?)\b|€)",
     )
 )
+# The scale or the fraction lies outside the match, which alone would be another amount.
+_RANGE_AFTER = re.compile(r"\s?(?:[-–]|to)\s?\$?[0-9.]{1,6}\s?(?:thousand|million|billion)", re.IGNORECASE)
+_FRACTION_BEFORE = re.compile(r"(?:half|quarters?)\s(?:of\s)?(?:an?\s)?\Z", re.IGNORECASE)
 
 
 def find_money(text: str, start: int = 0, end: int | None = None) -> list[Value]:
@@ -59,6 +62,11 @@ def split_money(value: str) -> tuple[str, str]:
 def _amount(match: re.Match[str]) -> str | None:
     parts = match.groupdict()
     currency = _currency(parts["currency"])
+    text, (start, end) = match.string, match.span()
+    if parts["figure"] and not parts["scale"] and len(parts["figure"]) < 5 and _RANGE_AFTER.match(text, end):
+        return None
+    if parts.get("words") and _FRACTION_BEFORE.search(text, max(start - 20, 0), start):
+        return None
     if parts["figure"]:
         amount = _figure(parts["figure"], dollars=currency in ("$", "USD", "GBP") or bool(parts["scale"]))
         if amount is not None and parts["scale"]:
