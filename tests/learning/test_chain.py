@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from finecomb.learning.chain import Chains
-from finecomb.learning.sparse import offsets
-from finecomb.learning.tagger import Tagger, train_tagger
+from finecomb.learning.chain import Chains, marginals_of
+from finecomb.learning.sparse import multiply, offsets
+from finecomb.learning.tagger import Tagger, best_path, train_tagger
 from tests.learning.cases import as_two_labels, brute_force, rows_of
 
 seeds = st.integers(0, 2**32 - 1)
@@ -20,7 +20,10 @@ def test_two_label_chains_agree_with_brute_force(seed, lengths, count, binary):
     matrix = (random.random((sum(lengths), 7)) < 0.5) * (1.0 if binary else random.random((sum(lengths), 7)))
     chains = Chains(random.standard_normal((7, count), "f"), 2 * random.standard_normal((count, 2, 2), "f"))
     data = rows_of(matrix, binary=binary), offsets(lengths)
-    best, marginals = chains.decode(*data), chains.marginals(*data)
+    best, marginals = (
+        chains.decode(*data),
+        marginals_of(multiply(data[0], chains.weights), data[1], chains.transitions),
+    )
     for start, end in pairwise(offsets(lengths)):
         for chain in range(count):
             scores = as_two_labels(matrix[start:end] @ chains.weights[:, chain])
@@ -35,17 +38,19 @@ def test_tagger_agrees_with_brute_force(seed, lengths, labels):
     matrix = random.random((sum(lengths), 7)) < 0.5
     tagger = Tagger(random.standard_normal((7, labels), "f"), random.standard_normal((labels, labels), "f"))
     rows, bounds = rows_of(matrix), offsets(lengths)
-    best, marginals = tagger.decode(rows, bounds), tagger.marginals(rows, bounds)
+    marginals = tagger.marginals(rows, bounds)
     for start, end in pairwise(bounds):
         path, chances = brute_force(matrix[start:end] @ tagger.weights, tagger.transitions)
-        assert best[start:end].tolist() == path.tolist()
+        assert (
+            best_path(multiply(rows, tagger.weights)[start:end], tagger.transitions).tolist() == path.tolist()
+        )
         assert marginals[start:end] == pytest.approx(chances, abs=1e-5)
 
 
 def test_extreme_scores_over_a_long_sequence_give_probabilities():
     random = np.random.default_rng(0)
-    chains = Chains(200 * random.standard_normal((7, 16), "f"), 50 * random.standard_normal((16, 2, 2), "f"))
-    marginals = chains.marginals(rows_of(random.random((20_000, 7)) < 0.5), offsets([20_000]))
+    scores, transitions = (random.standard_normal(shape, "f") for shape in ((20_000, 16), (16, 2, 2)))
+    marginals = marginals_of(400 * scores, offsets([20_000]), 50 * transitions)
     assert ((marginals >= 0) & (marginals <= 1)).all()
 
 
@@ -59,7 +64,8 @@ def test_bounds_that_do_not_cover_the_rows_are_refused(bounds):
 def test_tagger_learns_labels_that_only_the_transitions_tell():
     labels = np.tile([0, 1, 2, 3, 0], 10).astype(np.int32)
     rows, bounds = rows_of(np.eye(3)[np.tile([0, 1, 2, 2, 0], 10)]), offsets([5] * 10)
-    assert train_tagger(rows, bounds, labels, 4).decode(rows, bounds).tolist() == labels.tolist()
+    weights, transitions = train_tagger(rows, bounds, labels, 4)
+    assert best_path(multiply(rows, weights)[:5], transitions).tolist() == labels[:5].tolist()
 
 
 def test_tagger_refuses_a_label_out_of_range():

@@ -44,7 +44,7 @@ class Sequences(NamedTuple):
 
 
 class Chains(NamedTuple):
-    """Trained chains. Every method returns a row for each row given, and a column a chain."""
+    """Trained chains."""
 
     weights: Floats
     """For each feature and chain, the score of label 1 less that of label 0."""
@@ -52,12 +52,8 @@ class Chains(NamedTuple):
     """For each chain, the score of each label (rows) followed by each label (columns)."""
 
     def decode(self, rows: Rows, bounds: Offsets | Ints) -> Bools:
-        """The labels on the best path."""
+        """The labels on the best path, with a column a chain."""
         return best_paths(multiply(rows, self.weights), bounds, self.transitions)
-
-    def marginals(self, rows: Rows, bounds: Offsets | Ints) -> Floats:
-        """The probability of label 1, over all paths."""
-        return marginals_of(multiply(rows, self.weights), bounds, self.transitions)
 
 
 def best_paths(scores: Floats, bounds: Offsets | Ints, transitions: Floats) -> Bools:

@@ -46,9 +46,8 @@ class HashedChains(Struct, frozen=True, dict=True):
         flat = (self.keys, self.key_rows, self.lengths, self.columns, self.weights)
         if any(array.ndim != 1 for array in flat) or self.transitions.shape[1:] != (2, 2):
             raise ValueError("a chain's arrays have the wrong shape")
-        if len(self.keys) != len(self.key_rows) or not self.lengths.sum() == len(self.columns) == len(
-            self.weights
-        ):
+        entries = {int(self.lengths.sum()), len(self.columns), len(self.weights)}
+        if len(self.keys) != len(self.key_rows) or len(entries) > 1:
             raise ValueError("a chain's arrays differ in length")
         rows_exist = ((self.key_rows >= 0) & (self.key_rows < len(self.lengths))).all()
         if not rows_exist or (self.columns >= len(self.transitions)).any():

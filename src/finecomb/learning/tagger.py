@@ -19,12 +19,6 @@ class Tagger(NamedTuple):
     transitions: Floats
     """The score of each label (rows) followed by each label (columns)."""
 
-    def decode(self, rows: Rows, bounds: Offsets | Ints) -> Ints:
-        """The label of each row on its sequence's best path."""
-        return _viterbi_each(
-            multiply(rows, self.weights), checked_bounds(bounds, rows.height), self.transitions
-        )
-
     def marginals(self, rows: Rows, bounds: Offsets | Ints, *, sharpness: float = 1.0) -> Floats:
         """The probability of each label at each row, with every score multiplied by `sharpness`.
 
@@ -76,7 +70,7 @@ def _train(
     for step, sequence in enumerate(orders.ravel()):
         start, end = bounds[sequence], bounds[sequence + 1]
         right = labels[start:end]
-        taken = _viterbi(multiply_range(rows, weights, start, end), weights[rows.width :])
+        taken = best_path(multiply_range(rows, weights, start, end), weights[rows.width :])
         count = errors = 0
         for at in range(end - start):
             if right[at] != taken[at]:
@@ -91,8 +85,8 @@ def _train(
 
 
 @kernel
-def _viterbi(scores: Floats, transitions: Floats) -> Ints:
-    """One sequence's best path. Overwrites `scores`. A tie goes to the lower label."""
+def best_path(scores: Floats, transitions: Floats) -> Ints:
+    """Viterbi over one sequence. Overwrites `scores`. A tie goes to the lower label."""
     length, label_count = scores.shape
     path, came_from = np.empty(length, np.int32), np.empty(scores.shape, np.int32)
     for row in range(1, length):
@@ -107,16 +101,6 @@ def _viterbi(scores: Floats, transitions: Floats) -> Ints:
     for row in range(length - 1, -1, -1):
         path[row] = scores[row].argmax() if row == length - 1 else came_from[row + 1, path[row + 1]]
     return path
-
-
-@kernel
-def _viterbi_each(scores: Floats, bounds: Offsets, transitions: Floats) -> Ints:
-    labels = np.empty(len(scores), np.int32)
-    for sequence in range(len(bounds) - 1):
-        start = bounds[sequence]
-        for at, label in enumerate(_viterbi(scores[start : bounds[sequence + 1]], transitions)):
-            labels[start + at] = label
-    return labels
 
 
 @kernel

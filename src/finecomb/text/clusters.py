@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from finecomb.learning.arrays import Bytes, Hashes
 from finecomb.learning.sparse import Rows, Vocabulary
-from finecomb.text.features import BITS, ngrams
+from finecomb.text.features import ngrams
 from finecomb.text.tokens import Tokens
 
 TABLE = Path(__file__).with_suffix(".npz")
@@ -35,9 +35,9 @@ class Clusters(Struct, frozen=True, dict=True):
         symbols[known] = self.clusters[places[known]]
         return symbols
 
-    def ngrams(self, tokens: Tokens, *, bits: int = BITS) -> Rows:
+    def ngrams(self, tokens: Tokens) -> Rows:
         """Each sentence's bigrams and trigrams of clusters."""
-        return ngrams(self.of(tokens), tokens.bounds, orders=(2, 3), bits=bits, salt=_SALT)
+        return ngrams(self.of(tokens), tokens.bounds, orders=(2, 3), salt=_SALT)
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:

@@ -13,11 +13,9 @@ from finecomb.text.tokens import Tokens
 BITS = 24
 
 
-def word_ngrams(
-    tokens: Tokens, *, orders: Sequence[int] = (1, 2), cased: bool = False, bits: int = BITS
-) -> Rows:
+def word_ngrams(tokens: Tokens, *, orders: Sequence[int] = (1, 2), cased: bool = False) -> Rows:
     """The n-grams of each sentence's tokens, folded unless `cased`."""
-    return ngrams(tokens.cased if cased else tokens.folded, tokens.bounds, orders=orders, bits=bits)
+    return ngrams(tokens.cased if cased else tokens.folded, tokens.bounds, orders=orders)
 
 
 def ngrams(

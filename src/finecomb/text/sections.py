@@ -108,9 +108,7 @@ def _cited_numbers(articles: list[list[Opening]], end: int) -> dict[int, str]:
         # Numbers that start again in each article mean nothing without it.
         for opening in _main(group, stop):
             path = path_of(opening.label)
-            alone = (len(path) > 1 and (path[0] in values or not restarts)) or (
-                len(path) == 1 and not restarts
-            )
+            alone = not restarts or (len(path) > 1 and path[0] in values)
             numbers[opening.start] = opening.label if alone else f"{article[0].label}, {opening.label}"
     if len(groups[0]) > sum(map(len, groups[1:])):
         body = _cited_numbers(articles[:1], ends[0])

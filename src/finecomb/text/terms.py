@@ -21,8 +21,9 @@ _NAMED = re.compile(r"\([^()]{0,120}\Z|(?:referred\s+to|known|called)(?:\s+\w+){
 _UNQUOTED = re.compile(rf"((?:[A-Z][\w-]*\s+(?:(?:of|in|and)\s+)?){{1,5}}){_MEANS}")
 _LONGEST_LIST = 30
 
-_WORDS = ("Section", "Clause", "Paragraph", "Article", *ATTACHMENT_WORDS.split("|"))
-_STEMS = [word.lower() for word in _WORDS if word != "Annexure"]
+_ATTACHMENTS = ATTACHMENT_WORDS.split("|")
+_WORDS = ("Section", "Clause", "Paragraph", "Article", *_ATTACHMENTS)
+_STEMS = [word.lower() for word in _WORDS if word != "Annexure"]  # "annex" finds it too
 _NUMBER = rf"(?:\d{{1,3}}(?:\.\d{{1,3}}){{0,5}}+|[IVX]{{1,6}}|[A-Z](?:-\d\d?)?)(?!\w|-\d)(?:{ITEM})*"
 _REFERENCE = re.compile(rf"((?i:{'|'.join(_WORDS)}))([sS])?\s+[\"“]?({_NUMBER})")
 _NEXT = re.compile(
@@ -45,11 +46,8 @@ def find_definitions(text: str, sentences: Sequence[Span]) -> list[Definition]:
         index = _sentence_at(sentences, offset)
         if index >= 0 and offset - sentences[index].start < 90:
             start = after_markers(text, *sentences[index])
-            if (unquoted := _UNQUOTED.match(text, start)) and unquoted[1].strip() not in (
-                "This",
-                "It",
-                "That",
-            ):
+            unquoted = _UNQUOTED.match(text, start)
+            if unquoted and unquoted[1].strip() not in ("This", "It", "That"):
                 places.append((index, start, unquoted[1]))
     return [
         Definition(" ".join(term.split()), sentences[index].start, _list_end(text, sentences, index))
@@ -99,7 +97,7 @@ def _listed(text: str, found: re.Match[str], numbers: set[str]) -> list[Referenc
 
 def _number(word: str, label: str, numbers: set[str]) -> str:
     """The label as the document's sections are cited. Drafters mix `Article 5` and `Section 5`."""
-    if word in _WORDS[4:]:
+    if word in _ATTACHMENTS:
         return f"{word} {label}"
     plain = word != "Article" or "." in label
     forms = [label, f"{word} {label}", f"Article {label}"] if plain else [f"Article {label}", label]

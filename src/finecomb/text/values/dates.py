@@ -98,16 +98,12 @@ def _figures(match: re.Match[str]) -> Value | None:
 @lru_cache(maxsize=1)  # or a table of such dates would read the document once for each
 def _day_first(text: str) -> bool | None:
     """The order that the document's other dates keep: those in figures if any tell, else the written ones."""
-    orders = {
-        int(match["first"]) > 12
+    pairs = [
+        (int(match["first"]), int(match["second"]))
         for match in _FIGURES.finditer(text)
-        if match["first"]
-        and (match["mark"] == "/" or len(match["year"]) == 4)
-        and min(int(match["first"]), int(match["second"]))
-        <= 12
-        < max(int(match["first"]), int(match["second"]))
-        <= 31
-    }
+        if match["first"] and (match["mark"] == "/" or len(match["year"]) == 4)
+    ]
+    orders = {pair[0] > 12 for pair in pairs if min(pair) <= 12 < max(pair) <= 31}
     orders = orders or {order for _, order in _written(text, 0, len(text)) if order is not None}
     return orders.pop() if len(orders) == 1 else None
 
