@@ -36,7 +36,7 @@ def cross_validate(data: Sequences, method: Method, folds: Ints, jobs: int) -> B
     def run(fold: int) -> None:
         chains = HashedChains.fit(data.take(folds != fold), partial(method.train, jobs=jobs))
         unseen = data.take(folds == fold)
-        found[np.repeat(folds == fold, np.diff(data.bounds))] = chains.decode(unseen.rows, unseen.bounds)
+        found[np.repeat(folds == fold, np.diff(data.bounds))] = chains.tag(unseen.rows, unseen.bounds)[0]
 
     # Two folds at once, so that no core waits for a fold's last block of topics.
     with ThreadPoolExecutor(min(jobs, 2)) as pool:
