@@ -12,8 +12,9 @@ import numpy as np
 from sentence_chains import print_table
 
 from finecomb.field import Field
-from finecomb.measures import measure, measure_topics
+from finecomb.measures import measure
 from finecomb.measures.counts import Counts
+from finecomb.measures.topics import measure_topics
 from finecomb.packs.training import chosen
 from finecomb.record import Example, Record
 

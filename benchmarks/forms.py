@@ -17,8 +17,8 @@ from rapidfuzz.distance import Indel
 
 from finecomb.labels import load_labels
 from finecomb.labels.quotes import squeeze
-from finecomb.measures import measure_topics, provisions
 from finecomb.measures.counts import mean
+from finecomb.measures.topics import measure_topics, provisions
 from finecomb.packs.pack import apply_packs
 from finecomb.packs.training import train_pack
 from finecomb.reading import read

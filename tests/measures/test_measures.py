@@ -7,18 +7,13 @@ from sklearn.preprocessing import MultiLabelBinarizer
 
 from finecomb.document import Document, Span
 from finecomb.field import Field
-from finecomb.measures import (
-    Counts,
-    calibration_error,
-    contractnli_measures,
-    cuad_curve,
-    estimate,
-    measure,
-    measure_facts,
-    measure_topics,
-    paired_t_test,
-    score_choices,
-)
+from finecomb.measures import measure
+from finecomb.measures.candidates import calibration_error, cuad_curve
+from finecomb.measures.counts import Counts
+from finecomb.measures.facts import measure_facts
+from finecomb.measures.questions import contractnli_measures, score_choices
+from finecomb.measures.significance import estimate, paired_t_test
+from finecomb.measures.topics import measure_topics
 from finecomb.record import Example, Fact, Passage, Record
 
 # Ten sentences of nine characters, with a space after each.

@@ -4,9 +4,12 @@ from typing import Any
 
 import msgspec
 
-from finecomb.measures import Counts, FactScore, QuestionScore, TopicScore
+from finecomb.measures.counts import Counts
 from finecomb.measures.evaluation import Evaluation, Run
+from finecomb.measures.facts import FactScore
+from finecomb.measures.questions import QuestionScore
 from finecomb.measures.summary import LEVELS, RATIOS
+from finecomb.measures.topics import TopicScore
 
 
 def evaluation_json(evaluation: Evaluation) -> str:

@@ -13,8 +13,9 @@ from jinja2 import Environment, StrictUndefined
 from finecomb.export.evaluation_tables import MEASURE_TITLES, Table, field_tables, headline, summary_table
 from finecomb.field import Field
 from finecomb.files import replacing
-from finecomb.measures import Curve, QuestionScore
+from finecomb.measures.candidates import Curve
 from finecomb.measures.evaluation import Evaluation, Mistake, Run, mistakes
+from finecomb.measures.questions import QuestionScore
 
 SHOWN = 15
 """Mistakes of each kind for each field."""

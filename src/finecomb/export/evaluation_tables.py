@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from finecomb.field import Field
-from finecomb.measures import Estimate, FactScore, Measures, TopicScore
+from finecomb.measures import Estimate, Measures
 from finecomb.measures.evaluation import Evaluation
+from finecomb.measures.facts import FactScore
+from finecomb.measures.topics import TopicScore
 from finecomb.packs.card import BAR_PRECISION, BAR_RECALL, Card
 
 MEASURE_TITLES = {
