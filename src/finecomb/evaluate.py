@@ -1,6 +1,5 @@
 """Measuring a pack, or methods of training, against labels."""
 
-import os
 from collections.abc import Sequence
 from itertools import count
 
@@ -19,7 +18,7 @@ from finecomb.packs.pack import Pack, apply_packs
 from finecomb.packs.training import FOLDS, chosen, contracts, fold_numbers, learnable, train_pack
 from finecomb.progress import Progress, silent
 from finecomb.record import Example, Record
-from finecomb.train import check_methods
+from finecomb.train import CORES, check_methods
 
 CURVE_TESTS = 40
 """A learning curve is measured on as few folds as hold this many contracts."""
@@ -95,7 +94,7 @@ def cross_validate(
     def run(method: str) -> Run:
         def learn(training: Sequence[Example], tests: Sequence[Example]) -> list[Record]:
             progress(f"Cross-validating {method}", next(done), steps)
-            return _results(training, tests, fields, method, jobs or os.cpu_count() or 1, seed)
+            return _results(training, tests, fields, method, jobs or CORES, seed)
 
         indexed: dict[int, Record] = {}
         for mask in held:

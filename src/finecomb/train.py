@@ -7,11 +7,14 @@ from pathlib import Path
 
 from finecomb.errors import UsageError
 from finecomb.labels import Labels
+from finecomb.packs.manifest import MANIFEST
 from finecomb.packs.pack import Pack
 from finecomb.packs.storage import save_pack
 from finecomb.packs.topics import METHODS
 from finecomb.packs.training import train_pack
 from finecomb.progress import Progress, silent
+
+CORES = os.cpu_count() or 1
 
 
 def train(
@@ -29,22 +32,30 @@ def train(
     """
     folder = Path(out)
     check_methods([method])
-    if folder.exists() and not folder.is_dir():
-        raise UsageError(f"{folder} is a file. A pack is a folder, so name another place.")
-    # Making the folder now finds a place that cannot be written before the work, not after it.
-    folder.mkdir(parents=True, exist_ok=True)
+    check_folder(folder)
     pack = train_pack(
         labels.examples,
         labels.fields,
         name=folder.resolve().name,
         method=method,
-        jobs=jobs or os.cpu_count() or 1,
+        jobs=jobs or CORES,
         seed=seed,
         sources=labels.sources,
         progress=progress,
     )
     save_pack(pack, folder)
     return pack
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse, before any work, a place where the pack could not be saved or would replace something else."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise UsageError(f"{nearest} is a file. A pack is a folder, so name another place.")
+    if not os.access(nearest, os.W_OK):
+        raise UsageError(f"{nearest} is read-only. Name another place for the pack.")
+    if (folder / MANIFEST).exists() and not any(folder.glob("weights-*.npz")):
+        raise UsageError(f"{folder} is no pack, and its {MANIFEST} would be replaced. Name another folder.")
 
 
 def check_methods(methods: Sequence[str]) -> None:

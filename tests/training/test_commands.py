@@ -1,9 +1,11 @@
 import json
+import shutil
 
 import pytest
 from lxml import html
 
 from finecomb.cli import run
+from finecomb.packs.storage import load_pack
 from tests.training.contracts import PUBLICITY, write_labels
 
 
@@ -30,6 +32,36 @@ def test_packs_shows_every_field_with_its_figures(pack, capsys):
     assert ["escrow", "10", "1.00", "1.00", "1.00", "1.00", "met"] in rows
     assert run(["packs", pack, "--json"]) == 0
     assert len(json.loads(capsys.readouterr().out)[0]["card"]["fields"]) == 5
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_training_again_replaces_the_pack_and_keeps_the_other_files(pack, labels, tmp_path):
+    folder = shutil.copytree(pack, tmp_path / "ours")
+    (folder / "notes.txt").write_text("Ours")
+    before = contents(folder)
+    assert run(["train", *labels, "--out", "ours", "--method", "logistic-plain"]) == 0
+    assert load_pack(folder).card.method == "logistic-plain"
+    assert len(after := contents(folder)) == len(before) and after["notes.txt"] == b"Ours"
+
+
+def test_another_program_s_pack_json_is_not_replaced(labels, tmp_path, capsys):
+    (tmp_path / "pack.json").write_text("{}")
+    assert run(["train", *labels, "--out", "."]) == 2
+    assert "would be replaced" in capsys.readouterr().err and contents(tmp_path) == {"pack.json": b"{}"}
+
+
+def test_training_that_is_stopped_leaves_nothing_behind(pack, labels, tmp_path, monkeypatch):
+    def stop(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("finecomb.packs.training.train_topics", stop)
+    folder = shutil.copytree(pack, tmp_path / "ours")
+    before = contents(folder)
+    assert [run(["train", *labels, "--out", out]) for out in ("ours", "new/pack")] == [1, 1]
+    assert contents(folder) == before and not (tmp_path / "new").exists()
 
 
 def test_a_pack_scored_on_its_own_documents_is_flagged(pack, labels, tmp_path, capsys):

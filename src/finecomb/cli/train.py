@@ -31,9 +31,10 @@ def command(
     records in JSON Lines, or CUAD's or ContractNLI's JSON.
     """
     from finecomb.labels import load_labels
-    from finecomb.train import check_methods, train
+    from finecomb.train import check_folder, check_methods, train
 
     check_methods([method])
+    check_folder(out)
     with progress_bar() as progress:
         labels = load_labels(paths, room=room, fields=fields, progress=progress)
     figures.warn(labels.problems)
