@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from finecomb.analysis import builtin_playbook, load_playbook
 from finecomb.errors import UsageError
@@ -83,6 +84,12 @@ RULES = {
     "another answer": (REACH, RESTRAINT, []),
     "an unsure answer": (REACH, RESTRAINT | {"unsure": ["restraint-binds-affiliates"]}, ["Needs review"]),
     "another kind": ('found = "non-compete"\nkinds = "nda"', RESTRAINT, []),
+    "an untold kind": (
+        'found = "non-compete"\nkinds = "nda"',
+        RESTRAINT | {"kind": "other"},
+        ["Needs review"],
+    ),
+    "absent from an untold kind": ('absent = "cap-on-liability"\nkinds = "nda"', {"kind": "other"}, []),
     "an excepted kind": ('found = "non-compete"\nexcept-kinds = "supply"', RESTRAINT, []),
     "this structure": ('found = "non-compete"\nstructures = ["asset"]', RESTRAINT, ["Unchecked"]),
     "another structure": ('found = "non-compete"\nstructures = ["stock"]', RESTRAINT, []),
@@ -112,3 +119,43 @@ def test_a_restraint_on_the_buyers_group_ranks_first_and_cites_its_clause():
 def test_a_restraint_is_not_dismissed_before_the_target_is_confirmed():
     made = contract(TEXT, labels={"restraint-binds": "Customer"}, **RESTRAINT)
     assert standings(BINDS, made, target=None) == ["Needs review"]
+
+
+def test_a_restraint_is_not_dismissed_on_a_weak_guess_at_the_party():
+    record, document = contract(TEXT, labels={"restraint-binds": "Customer"}, **RESTRAINT)
+    record.facts["restraint-binds"] = [replace(record.facts["restraint-binds"][0], confidence=0.7)]
+    assert standings(BINDS, (record, document)) == ["Needs review"]
+
+
+OURS, THEIRS, UNTOLD = "against the target", "against the counterparty only", "not established"
+MINIMUM, AT_WILL = "minimum-commitment", "termination-for-convenience"
+
+
+@pytest.mark.parametrize(
+    ("topic", "sentences", "said"),
+    [
+        (MINIMUM, ["In each year, Supplier shall purchase at least 500 units."], OURS),
+        (MINIMUM, ["The Customer agrees to order at least 500 units."], THEIRS),
+        (MINIMUM, ["At least 500 units shall be purchased from Supplier."], UNTOLD),
+        (MINIMUM, ["Each dealer appointed by Customer shall purchase 500 units."], UNTOLD),
+        (MINIMUM, ["Customer shall buy 500 units.", "Supplier shall spend $9,000 on them."], OURS),
+        (MINIMUM, ["Customer shall buy 500 units.", "The other side's quota is 90 units."], UNTOLD),
+        ("most-favored-nation", ["If Supplier offers anyone a lower price, it applies here."], OURS),
+        ("most-favored-nation", ["Customer shall not, at any time, charge others less."], THEIRS),
+        (AT_WILL, ["Customer may terminate this Agreement at any time."], OURS),
+        (AT_WILL, ["Supplier may, on 30 days' notice, terminate this Agreement."], THEIRS),
+        (AT_WILL, ["Either party may terminate this Agreement at any time."], OURS),
+        (AT_WILL, ["Customer or Supplier may terminate this Agreement at any time."], OURS),
+    ],
+)
+def test_a_flag_says_whom_its_clause_works_against_and_is_kept_either_way(topic, sentences, said):
+    analysis = analysed(contract("\n\n".join(sentences), found={topic: sentences}))
+    [flag] = [flag for flag in analysis.flags if flag.rule.id == topic]
+    assert said in " ".join([flag.detail, *flag.doubts])
+    assert flag.standing == ("Needs review" if said == THEIRS else "Unchecked")
+
+
+def test_no_side_is_claimed_before_the_target_is_confirmed():
+    made = contract("Customer shall buy 500 units.", found={MINIMUM: "Customer"})
+    [flag] = [flag for flag in analysed(made, target=None).flags if flag.rule.id == MINIMUM]
+    assert UNTOLD in flag.detail

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from finecomb.analysis.amendments import Identity, identify
+from finecomb.analysis.burdens import Burden, find_burdens
 from finecomb.analysis.findings import NOTHING, Finding, answer_findings, fact_findings, topic_findings
 from finecomb.analysis.notices import Address, find_addresses
 from finecomb.analysis.parties import Party, completed, parties_of
@@ -39,6 +40,7 @@ class Details(Struct, frozen=True, array_like=True, gc=False):
     wording: Wording
     clauses: dict[str, bytes]
     """A sketch of the passages of each topic that was found."""
+    burdens: dict[str, tuple[Burden, ...]]
 
 
 class Digest(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
@@ -125,7 +127,8 @@ def make_digest(record: Record, document: Document, *, sha256: str = "", message
         id: sketch_clause(" ".join(document.text[cite.start : cite.end] for cite in finding.cites))
         for id, finding in provisions.items()
     }
-    details = Details(topics, answers, facts, find_addresses(document, lowered, parties), wording, clauses)
+    addresses = find_addresses(document, lowered, parties)
+    details = Details(topics, answers, facts, addresses, wording, clauses, find_burdens(document, topics))
     findings = (*topics.values(), *answers.values(), *facts.values())
     return Digest(
         name=record.name,

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from finecomb.analysis.consents import STRUCTURE_NAMES, Effect, a_deal
+from finecomb.analysis.burdens import Burden
+from finecomb.analysis.consents import STRUCTURE_NAMES, SURE, Effect, a_deal
 from finecomb.analysis.digest import Digest
 from finecomb.analysis.families import Family
 from finecomb.analysis.findings import Cite, Finding, distinct
@@ -21,7 +22,9 @@ from finecomb.text.values.money import split_money
 
 WEIGHTS: dict[Severity, int] = {"critical": 100, "high": 30, "medium": 8, "low": 2}
 _POSSIBLE = "This is only a possible finding."
+_THEIRS = "It seems to work against the counterparty only."
 _DEAL = "{deal}"
+_UNTOLD_KINDS = (None, "other", "not-a-contract")
 _DOUBTFUL = 0.4
 """The share of its weight that a flag in doubt has: still more than a sure one a severity lower."""
 
@@ -128,7 +131,9 @@ def _conditions(
     if rule.found:
         yield _found([digest.topic(topic) for topic in listed(rule.found)])
     if rule.kinds and digest.kind not in listed(rule.kinds):
-        yield None
+        # Every letter and invoice lacks every clause, so an absence is no flag without the kind.
+        untold = digest.kind in _UNTOLD_KINDS and not rule.absent
+        yield _Met(checked=False, doubt="The kind of this document is not known.") if untold else None
     if rule.except_kinds and digest.kind in listed(rule.except_kinds):
         yield None
     structures = [each for each in context.structures if each in rule.structures or not rule.structures]
@@ -144,6 +149,8 @@ def _conditions(
         yield _tested(digest.fact(fact), test, context.value_types.get(fact, "text"))
     if rule.target_is:
         yield _is_target([digest.fact(fact) for fact in listed(rule.target_is)], context.sides[digest.name])
+    if rule.against_target:
+        yield _against_target(digest, listed(rule.found), context.sides[digest.name])
     if rule.consequence:
         yield _follows(rule.consequence, consent, structures) if digest is family.head else None
 
@@ -215,12 +222,28 @@ def _is_target(facts: Sequence[Finding], sides: Sides) -> _Met | None:
     unsure = any(fact.unsure for fact in facts)
     names = [name for fact in facts for name in fact.values]
     side = sides.side_of(names)
-    if side == "counterparty" and not unsure:
-        return None
+    if side == "counterparty":
+        sure = not unsure and all(fact.confidence >= SURE for fact in facts)
+        return None if sure else _Met(checked=False, doubt=_THEIRS)
     if side == "target" and not unsure and not (sides.confirmed and sides.problem):
         return _Met(checked=all(fact.checked for fact in facts))
     cause = f": {sides.problem}" if sides.problem else ""
     return _Met(checked=False, doubt=f"It is not known whether this binds the target{cause}.")
+
+
+def _against_target(digest: Digest, topics: Sequence[str], sides: Sides) -> _Met:
+    """It never fails: these few words are too little to drop a flag on."""
+    against = {
+        burden.falls_on(sides)
+        for topic in topics
+        if digest.topic(topic).state == "found"
+        for burden in digest.details.burdens.get(topic, [Burden()])
+    }
+    if "target" in against:
+        return _Met(detail="By its words, it works against the target.")
+    if against == {"counterparty"}:
+        return _Met(doubt=_THEIRS)
+    return _Met(detail="Which party it works against was not established.")
 
 
 def _follows(effect: Effect, consent: Consent, structures: Sequence[Structure]) -> _Met | None:

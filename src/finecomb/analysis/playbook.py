@@ -48,6 +48,7 @@ class Rule(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename
     answers: dict[str, Names] = {}
     facts: dict[str, Test] = {}
     target_is: Names = ()
+    against_target: bool = False
     consequence: Effect | None = None
     kinds: Names = ()
     except_kinds: Names = ()
@@ -113,6 +114,8 @@ def _mistakes(
         yield "id", "an earlier rule has this id."
     if not (rule.found or rule.absent or rule.answers or rule.facts or rule.target_is or rule.consequence):
         yield "", "it needs a condition: found, absent, answers, facts, target-is or consequence."
+    if rule.against_target and not rule.found:
+        yield "against-target", "it needs `found`, to say which clause is meant."
     yield from _unknown("found", listed(rule.found), ids("topic"), "topic")
     yield from _unknown("absent", listed(rule.absent), ids("topic"), "topic")
     yield from _unknown("answers", rule.answers, ids("question"), "question")
