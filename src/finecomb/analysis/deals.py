@@ -1,6 +1,6 @@
 """The analysis of a stored deal, and the few things that need its texts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import groupby
 
@@ -16,14 +16,23 @@ from finecomb.deal.stamps import digest_key
 from finecomb.progress import Progress, silent
 
 
-def analyse(deal: Deal, *, progress: Progress = silent) -> Analysis:
-    """Only documents whose results or decisions have changed since the last call are loaded."""
-    names = deal.names()
+def analyse(
+    deal: Deal,
+    *,
+    names: Sequence[str] | None = None,
+    earlier: Analysis | None = None,
+    progress: Progress = silent,
+) -> Analysis:
+    """Only documents whose results or decisions have changed since the last call are loaded.
+
+    With `names`, the room is those documents alone. An `earlier` analysis lends what still holds of it.
+    """
+    names = deal.names() if names is None else names
     digests, key = [], digest_key()
     for name in names:
         digests.append(deal.cached(name, key, Digest, partial(_digest, deal, name)))
         progress("Analysing", len(digests), len(names))
-    return Analysis(digests, deal.settings(), deal.fields())
+    return Analysis(digests, deal.settings(), deal.fields(), earlier=earlier)
 
 
 def quote_all(deal: Deal, cites: Iterable[Cite]) -> dict[Cite, str]:

@@ -1,9 +1,10 @@
 """The analysis of a whole room. Each part is worked out from the digests when it is first asked for."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -21,11 +22,20 @@ from finecomb.analysis.unusual import Unusual, find_unusual
 from finecomb.deal import Settings, Structure
 from finecomb.field import Field
 
+Value = TypeVar("Value")
+
 
 class Analysis:
     """A snapshot: make another after a decision or new settings. Dictionaries are by document name."""
 
-    def __init__(self, digests: Iterable[Digest], settings: Settings, fields: Sequence[Field] = ()) -> None:
+    def __init__(
+        self,
+        digests: Iterable[Digest],
+        settings: Settings,
+        fields: Sequence[Field] = (),
+        *,
+        earlier: "Analysis | None" = None,
+    ) -> None:
         self.digests = {digest.name: digest for digest in digests}
         self.settings = settings
         self.fields = fields
@@ -35,6 +45,9 @@ class Analysis:
         )
         self.as_of = settings.as_of or date.today()
         self._value_types = {field.id: field.value for field in fields if field.type == "fact"}
+        self._kept: dict[tuple[str, str], tuple[Family, Any]] = {}
+        if earlier and (earlier.settings, earlier.fields, earlier.as_of) == (settings, fields, self.as_of):
+            self._kept = earlier._kept
 
     @cached_property
     def playbook(self) -> Playbook:
@@ -69,22 +82,20 @@ class Analysis:
     @cached_property
     def consents(self) -> list[Consent]:
         """The consent schedule, most pressing first."""
-        rows = (schedule_row(family, self.sides, self.structures) for family in self.contracts)
-        return sorted(rows, key=lambda row: row.rank)
+        return sorted(map(self.consent_of, self.contracts), key=lambda row: row.rank)
+
+    def consent_of(self, family: Family) -> Consent:
+        return self._keep("consent", family, lambda: schedule_row(family, self.sides, self.structures))
 
     @cached_property
     def flags(self) -> list[Flag]:
         """Highest risk first."""
-        return rank_flags(flag for row in self.consents for flag in self._flags(row))
+        return rank_flags(flag for row in self.consents for flag in self._flags(self.family_of[row.name]))
 
     def flags_in(self, name: str) -> list[Flag]:
         """The flags of one document's family, without working out the rest."""
         family = self.family_of[name]
-        return (
-            []
-            if family.head.cover
-            else rank_flags(self._flags(schedule_row(family, self.sides, self.structures)))
-        )
+        return [] if family.head.cover else rank_flags(self._flags(family))
 
     @cached_property
     def issues(self) -> list[Issue]:
@@ -101,8 +112,10 @@ class Analysis:
     @cached_property
     def terms(self) -> dict[str, Term]:
         """Each contract with a known end, soonest first."""
-        terms = filter(None, (find_term(family, self.as_of) for family in self.contracts))
-        ordered = sorted(terms, key=lambda term: min(filter(None, [term.notice_by, term.ends, "9999"])))
+        terms = (self._keep("term", each, partial(find_term, each, self.as_of)) for each in self.contracts)
+        ordered = sorted(
+            filter(None, terms), key=lambda term: min(filter(None, [term.notice_by, term.ends, "9999"]))
+        )
         return {term.name: term for term in ordered}
 
     @cached_property
@@ -137,8 +150,18 @@ class Analysis:
         expired = term.ends if term and term.state == "expired" else None
         return f"The contract appears to have expired {on_day(expired)}." if expired else ""
 
-    def _flags(self, row: Consent) -> list[Flag]:
-        context = Context(self.sides, self.structures, self._value_types)
-        flags = flag_family(self.family_of[row.name], row, self.playbook.rules, context)
-        expired = self.expiry_note(row.name)
-        return [replace(flag, warnings=(*flag.warnings, expired)) for flag in flags] if expired else flags
+    def _flags(self, family: Family) -> list[Flag]:
+        def flag() -> list[Flag]:
+            context = Context(self.sides, self.structures, self._value_types)
+            flags = flag_family(family, self.consent_of(family), self.playbook.rules, context)
+            expired = self.expiry_note(family.name)
+            return [replace(each, warnings=(*each.warnings, expired)) for each in flags] if expired else flags
+
+        return self._keep("flags", family, flag)
+
+    def _keep(self, part: str, family: Family, make: Callable[[], Value]) -> Value:
+        """A decision changes one family, so the next analysis can take the others' parts over."""
+        kept = self._kept.get((part, family.name))
+        value: Value = kept[1] if kept and kept[0] == family else make()
+        self._kept[part, family.name] = family, value
+        return value

@@ -37,6 +37,7 @@ class Deal:
         self.database = database
         self.intake = Intake(database)
         self.originals = Originals(folder, database)
+        self._decoded: dict[bytes, Row] = {}
 
     @classmethod
     def open(cls, folder: str | PathLike[str], *, create: bool = False) -> Self:
@@ -101,7 +102,10 @@ class Deal:
     def rows(self) -> list[Row]:
         """The whole chart in the order of `names`. It reads no text, so it is quick."""
         found = self.database.all("SELECT row FROM documents JOIN chart ON document = id ORDER BY name")
-        return [_rows.decode(row) for (row,) in found]
+        # The app asks after every decision, when all rows but one are as they were.
+        known = self._decoded
+        self._decoded = decoded = {row: known.get(row) or _rows.decode(row) for (row,) in found}
+        return list(decoded.values())
 
     def each_row(self) -> Iterator[Row]:
         """The same rows, a few hundred in memory at a time."""
