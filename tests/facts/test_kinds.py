@@ -29,12 +29,31 @@ def model():
         (f"You join the 2020 Stock Option Plan. {SUPPLY}", "supply"),
         ("Minutes of the picnic committee. We met on Tuesday and ate well.", "not-a-contract"),
         ("", "not-a-contract"),
+        ("OVERDRAFT FACILITY\n\nWe can lend you up to $9,000.", "credit"),
+        (f"Dear Ann,\n\nRe: Offer of employment\n\n{SUPPLY}", "employment"),
+        ("PROMISSORY NOTE\n\nAsh Ltd owes Elm Ltd $500, due in May.", "credit"),
+        (f"CONFIDENTIAL OFFER LETTER\n\n{SUPPLY}", "supply"),
+        (f"1. Orders\n\n{SUPPLY}\n\nWaiver and Consent\n\n{SUPPLY}", "supply"),
+        ("Subject: Picnic\n\nWe met on Tuesday and ate well.", "not-a-contract"),
     ],
 )
 def test_the_title_and_the_words_give_the_kind(model, text, expected):
     document = from_text(text)
     assert model.kind(document, tokenise(document)) == expected
     assert expected in KINDS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dear Sirs,\n\nWe will pay you a rebate of 4%. You must buy only from us.",
+        "BILL OF SALE\n\nAsh Ltd sells one press to Elm Ltd.",
+        "The recipient shall keep the garden tidy, and agrees to lend the mower to nobody.",
+    ],
+)
+def test_a_plain_promise_is_a_contract_and_without_a_secret_no_nda(model, text):
+    document = from_text(text)
+    assert model.kind(document, tokenise(document)) not in ("not-a-contract", "nda")
 
 
 def test_a_damaged_model_is_refused(model):

@@ -34,7 +34,9 @@ PARTIES = [Party("Acme Tools, Inc.", ("Seller",)), Party("Birch Stores LLC", ("B
 def test_the_rules_point_to_the_right_party(family, text, expected):
     view = View(scored(text))
     words = rewrite(view, cast_of(view, PARTIES), len(view.document.sentences) - 1)
-    assert {"not " * role.others + role.who for role in roles_in(words) if role.family == family} == expected
+    assert {
+        "not " * role.others + role.who for role in roles_in(words, family) if role.family == family
+    } == expected
 
 
 def test_a_party_whose_name_was_missed_is_known_by_its_promises():

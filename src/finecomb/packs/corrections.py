@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from finecomb.learning.arrays import Floats
 from finecomb.learning.network import logit, sigmoid
-from finecomb.packs.passages import MOST_CANDIDATES
+from finecomb.measures.candidates import MOST_CANDIDATES
 from finecomb.packs.scores import Scores
 from finecomb.packs.topics.taught import FOUND_FROM, Wording, features
 from finecomb.record import Passage, Record

@@ -11,7 +11,7 @@ from finecomb.packs.answers import AnswerModel
 from finecomb.packs.card import Card
 from finecomb.packs.corrections import Correction, corrected, leads
 from finecomb.packs.facts import FactModel
-from finecomb.packs.kinds import KindModel
+from finecomb.packs.kinds import NOT_A_CONTRACT, OTHER, KindModel
 from finecomb.packs.scores import Scores
 from finecomb.packs.topics import TopicModel
 from finecomb.record import Record
@@ -79,6 +79,10 @@ def apply_packs(document: Document, packs: Sequence[Pack], *, floor: float | Non
         record.candidates |= found.candidates
         record.answers |= found.answers
         record.facts |= found.facts
+    # A reader would pass over such a paper, and with it the finding.
+    critical = (field.id for pack in applied for field in pack.fields if field.critical)
+    if record.kind == NOT_A_CONTRACT and any(record.passages.get(topic) for topic in critical):
+        record.kind = OTHER
     known = {kind for pack in applied for kind in pack.known_kinds}
     record.unknown_kind = record.kind is not None and record.kind not in known
     return record

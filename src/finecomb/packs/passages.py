@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -11,13 +10,13 @@ import numpy as np
 
 from finecomb.document import Document
 from finecomb.field import Field
-from finecomb.learning.arrays import Bools, Floats, Hashes
+from finecomb.learning.arrays import Bools, Floats
+from finecomb.measures.candidates import MOST_CANDIDATES
 from finecomb.packs.scores import Scores
-from finecomb.packs.words import starts_of
+from finecomb.packs.words import phrase_starts
 from finecomb.record import Passage, State
-from finecomb.text.tokens import Tokens, tokenise_text
+from finecomb.text.tokens import Tokens
 
-MOST_CANDIDATES = 20
 _CRITICAL_FROM = 0.02
 
 
@@ -95,11 +94,5 @@ def with_safeguards(scores: Scores, fields: Sequence[Field]) -> Scores:
 
 
 def _sentences_with(phrase: str, tokens: Tokens) -> list[int]:
-    """The sentences in which a phrase starts, whatever its case or line breaks."""
-    starts = starts_of(tokens.folded, _words_of(phrase))
+    starts = phrase_starts(tokens.folded, phrase)
     return [int(row) - 1 for row in np.searchsorted(tokens.bounds, starts, side="right")]
-
-
-@lru_cache(maxsize=1024)
-def _words_of(phrase: str) -> Hashes:
-    return tokenise_text(phrase).folded

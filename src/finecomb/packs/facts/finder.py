@@ -11,7 +11,8 @@ from finecomb.field import Field
 from finecomb.learning.folds import assign_folds
 from finecomb.packs.facts.chooser import Chooser, Contest, train_chooser
 from finecomb.packs.facts.expiry import EXPIRATION, expiry_candidates
-from finecomb.packs.facts.names import occurrences, tagged_candidates
+from finecomb.packs.facts.letters import caption, is_short, other_parties
+from finecomb.packs.facts.names import DOCUMENT_NAME, occurrences, tagged_candidates
 from finecomb.packs.facts.parties import PARTIES
 from finecomb.packs.facts.stated import stated_candidates
 from finecomb.packs.facts.tagging import (
@@ -23,7 +24,6 @@ from finecomb.packs.facts.tagging import (
     sentences_to_tag,
     train_span_tagger,
 )
-from finecomb.packs.facts.terms import other_party
 from finecomb.packs.facts.view import Candidate, View, overlaps
 from finecomb.record import Fact, Record
 from finecomb.text.tokens import Shape
@@ -32,7 +32,10 @@ from finecomb.text.values import FINDERS, PERPETUAL, REDACTED, find_dates, norma
 SURE = 0.6
 """A value with less confidence than this is marked as unsure."""
 
-_LEAST, _LEAST_OF_SEVERAL = 0.1, 0.35
+_LEAST, _FIRM = 0.1, 0.35
+"""The least confidence of a first value, and of any further one."""
+_PLAIN = 0.5
+"""The confidence of a name that its form and place alone speak for."""
 _TAGGER_FOLDS, _PENALTY = 3, 3.0
 _MOST_SENTENCES = 40
 
@@ -65,16 +68,27 @@ class Finder(Struct, frozen=True):
         ranked.sort(key=lambda picked: -picked[0])
         picks = [picked for picked in ranked[:1] if picked[0] >= _LEAST]
         for confidence, mentions in ranked[1:] if self.field.multiple else ():
-            if confidence < _LEAST_OF_SEVERAL:
+            if confidence < _FIRM:
                 break
             best, taken = mentions[0], [(each.start, each.end) for _, places in picks for each in places]
             repeats = any(same_value(self.field.value, best.value, places[0].value) for _, places in picks)
             if not repeats and not overlaps(best.start, best.end, taken):
                 picks.append((confidence, mentions))
-        if self.field.id == PARTIES and len(picks) == 1:
-            others = (other_party(view, place) for place in picks[0][1])
-            picks += [(0.5, [other]) for other in others if other][:1]
-        return sorted(picks, key=lambda picked: picked[1][0].start)
+        return sorted(_completed(view, self.field, picks), key=lambda picked: picked[1][0].start)
+
+
+def _completed(view: View, field: Field, picks: list[Picked]) -> list[Picked]:
+    """A contract has a title and two parties at least. A faint pick gives way to a name that is plainer."""
+    firm = [picked for picked in picks if picked[0] >= _FIRM]
+    if field.id == PARTIES and len(firm) < 2:
+        plain = other_parties(view, [places for _, places in firm])
+        if picks and not firm and len(plain) < 2:
+            spans = [(place.start, place.end) for places in plain for place in places]
+            firm = [] if any(overlaps(place.start, place.end, spans) for place in picks[0][1]) else picks
+        return firm + [(_PLAIN, places) for places in plain]
+    if field.id == DOCUMENT_NAME and not (firm if is_short(view) else picks) and (line := caption(view)):
+        return [(_PLAIN, [line])]
+    return picks
 
 
 def cite(view: View, candidate: Candidate, confidence: float, defined_name: str | None = None) -> Fact:

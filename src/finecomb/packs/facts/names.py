@@ -15,6 +15,8 @@ from finecomb.packs.words import starts_of
 from finecomb.text.tokens import Shape, hash_word, tokenise_text
 from finecomb.text.values import words_of
 
+DOCUMENT_NAME = "document-name"
+
 _COMPANY = frozenset(COMPANY_WORDS.split())
 _LOOSE_START = re.compile(r"(?:[\s,;:.()\"'/_*-]|(?:and|of|between|among|by|s/)(?!\w))*", re.IGNORECASE)
 _LOOSE_END = re.compile(
@@ -72,7 +74,7 @@ def occurrences(view: View, phrase: str) -> list[tuple[int, int]]:
     spans = [(int(tokens.starts[places[at]]), int(tokens.ends[places[at + len(words) - 1]])) for at in firsts]
     # Folded tokens have lost their digits.
     digits = re.findall(r"\d+", phrase)
-    return [_closed(view, *span) for span in spans if re.findall(r"\d+", view.text[slice(*span)]) == digits]
+    return [closed(view, *span) for span in spans if re.findall(r"\d+", view.text[slice(*span)]) == digits]
 
 
 def _opened(view: View, start: int) -> int:
@@ -81,7 +83,7 @@ def _opened(view: View, start: int) -> int:
     return lead.start() if lead and lead.start() < start else start
 
 
-def _closed(view: View, start: int, end: int) -> tuple[int, int]:
+def closed(view: View, start: int, end: int) -> tuple[int, int]:
     """A span with the full stop of its `Inc.`, or the bracket that it left open."""
     text = view.text
     closes = text.startswith(")", end) and text.count("(", start, end) > text.count(")", start, end)
@@ -96,8 +98,8 @@ def _trimmed(view: View, field: Field, tagged: Iterable[Tagged]) -> list[Tagged]
         if loose := _LOOSE_END.search(view.text, max(start, end - 40), end):
             end = loose.start()
         if (leading := _LOOSE_START.match(view.text, start, end)) and leading.end() < end:
-            first = _opened(view, leading.end()) if field.id == "document-name" else leading.end()
-            chances[_closed(view, first, end)] += probability
+            first = _opened(view, leading.end()) if field.id == DOCUMENT_NAME else leading.end()
+            chances[closed(view, first, end)] += probability
     kept = [span for span, chance in chances.items() if chance >= _LEAST or not field.multiple]
     best = sorted(kept, key=chances.__getitem__, reverse=True)[: most_spans(field)]
     return sorted(Tagged(*span, min(chances[span], 1)) for span in best)

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from finecomb.field import Field
-from finecomb.measures.candidates import quotes_match
+from finecomb.measures.candidates import MOST_CANDIDATES, quotes_match
 from finecomb.packs.facts.chooser import Chooser, Clues, Contest, train_chooser
 from finecomb.packs.facts.tagging import sentences_to_tag
 from finecomb.packs.facts.terms import defined_terms, term_before
 from finecomb.packs.facts.view import Candidate, View, grade, overlaps
-from finecomb.packs.passages import MOST_CANDIDATES
 from finecomb.record import Passage, Record
 from finecomb.text.values import Value, words_of
 

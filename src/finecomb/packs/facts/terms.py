@@ -16,7 +16,7 @@ _DEFINES = re.compile(
     rf"({_TERM})(?<![.]))"
 )
 _LEADS = re.compile(r"(Party\s[A-Z]\b|\b[A-Z]\w+)\s?(?:\([^()]{0,30}\))?\s?[:：]\s*$")
-_NO_PARTY = re.compile(
+NO_PARTY = re.compile(
     r"\b(?:agreement|contract|amendment|date|parties|party(?!\s[a-z0-9]\b)|term|act|lease|plan"
     r"|products?|premises"
     r"|between|and$|among|to$|from$|by$|name|re$|attention|attn|address|follows)\b",
@@ -25,10 +25,6 @@ _NO_PARTY = re.compile(
 _SAME_BREATH = re.compile(r"""[\s"',.]*(?:(?:and/or|or|and)\s+)?(?:as\s+)?(?:the\s+)?["']*""")
 _NEXT_PARTY = re.compile(
     r"(?:[,;)]|\s\s|\n)[\s–—-]{0,9}(?:and|AND|And)\b[\s:–—-]+(?:the\s)?[A-Z(0-9]|\band[\s–—-]+[_\[]"
-)
-_JOINED = re.compile(
-    r"\b(?i:between|and)\s+((?:[A-Z]\.\s|[A-Z][\w'&-]+\s){1,4}[A-Z][\w'-]+)(?=,?\s*\(|,\s+(?i:an?"
-    r"|who)\b|,?\s+(?i:of|resid))"
 )
 REACH = 450
 """How far a term may stand from its name, past a company's form and address."""
@@ -54,13 +50,13 @@ def defined_terms(view: View, sentence: int) -> list[Value]:
 def terms_after(view: View, start: int, end: int) -> list[Value]:
     """The terms between a name and the next that could stand for a party."""
     terms = [term for row in view.document.sentences_in(start, end) for term in defined_terms(view, row)]
-    return [term for term in terms if start <= term.start < end and not _NO_PARTY.search(term.value)]
+    return [term for term in terms if start <= term.start < end and not NO_PARTY.search(term.value)]
 
 
 def term_before(view: View, start: int) -> list[Value]:
     """The label in front of a name, as in `Party A: Acme Ltd`."""
     match = _LEADS.search(view.text, max(start - 60, 0), start)
-    if match is None or _NO_PARTY.search(match[1]):
+    if match is None or NO_PARTY.search(match[1]):
         return []
     return [Value(view.document.quote(*match.span(1)), *match.span(1))]
 
@@ -86,17 +82,9 @@ def terms_of(view: View, parties: Sequence[Sequence[Candidate]]) -> list[list[st
     return called
 
 
-def other_party(view: View, known: Candidate) -> Candidate | None:
-    """Where only one party was found: a name that is joined to it and has its own term, often a person's."""
-    start, end = view.span(view.sentence_at(known.start))
-    for match in _JOINED.finditer(view.text, start, end):
-        first, last = match.span(1)
-        name = Candidate(view.document.quote(first, last), first, last, {}, ambiguous=True)
-        apart = last <= known.start or known.end <= first
-        stop = min(known.start if last <= known.start else end, last + REACH)
-        if apart and any(rank.acts for rank, _ in _groups(view, name, stop)):
-            return name
-    return None
+def has_term(view: View, name: Candidate, stop: int, *, acting: bool) -> bool:
+    """Whether a name has a term before `stop`: with `acting`, one that is the subject of some promise."""
+    return any(rank.acts or not acting for rank, _ in _groups(view, name, min(stop, name.end + REACH)))
 
 
 def _groups(view: View, name: Candidate, stop: int) -> list[tuple[_Rank, list[Value]]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from finecomb.errors import UsageError
 from finecomb.learning.arrays import Ints
 from finecomb.packs.scores import Scores
 from finecomb.packs.topics import paper, stacked, taught
@@ -25,8 +24,6 @@ def train_topics(
     folds: Ints,
 ) -> tuple[TopicModel, list[Scores]]:
     """The model, and each example's scores from one trained without its fold. A lone fold scores itself."""
-    if method not in METHODS:
-        raise UsageError(f"There is no method {method!r}. Use one of: {', '.join(METHODS)}.")
     if method == "default" and topics:
         return stacked.train(examples, tokens, topics, jobs=jobs, seed=seed, folds=folds)
 
