@@ -270,3 +270,15 @@ def test_any_title_gives_a_pack_inside_the_deal_and_can_be_reworded(room):
     assert [each.description for each in teacher.taught()] == [DESCRIPTION]
     answer(lesson := teacher.lesson(field.id), 2)
     assert lesson.apply().parent == deal.folder / "packs"
+
+
+def test_a_proposal_from_a_file_that_has_been_replaced_is_neither_saved_nor_made_again(room, opened):
+    deal, teacher = room
+    lesson = start(teacher)
+    lesson.wait()
+    proposal = lesson.proposal()
+    opened(breach_room(40) | {proposal.name: contract(*FILLER, seed=99)})
+    with pytest.raises(Conflict, match="was replaced"):
+        lesson.decide(proposal, True, by="Ann")
+    assert not deal.decided_names()
+    assert "personal data" in lesson.proposal().text

@@ -89,6 +89,15 @@ def test_a_document_is_checked_with_the_keyboard_alone(page, visit, deal):
     assert deal.row(TEXT).answers == {"restricts-assignment": ("no",)}
 
 
+def test_a_reviewer_vouches_that_a_topic_has_no_other_passages(page, visit, deal):
+    visit(TEXT, "?field=topic:change-of-control")
+    page.keyboard.press("c")
+    saved(page, "Confirmed: there are no others.")
+    assert deal.record(TEXT).verified == ["change-of-control"]
+    assert quotes(deal, TEXT, "change-of-control") == [CONTROL]
+    expect(page.get_by_role("button", name="These are all")).to_have_count(0)
+
+
 def test_a_defined_term_shows_its_definition(page, visit):
     visit(PDF, "?field=topic:change-of-control")
     page.locator("#viewer mark.open.term").first.hover()

@@ -104,9 +104,12 @@ def teach(page):
     page.get_by_role("button", name="Start teaching").click()
     said = {"y": 0, "n": 0}
     while said["y"] < 2 or said["n"] < 2:
-        key = "y" if "beyond" in page.locator(".proposal mark").inner_text(timeout=SLOW) else "n"
+        proposal = page.wait_for_selector(".proposal mark", timeout=SLOW)
+        key = "y" if "beyond" in proposal.inner_text() else "n"
         page.keyboard.press(key)
         said[key] += 1
+        # The counts can move before the next proposal comes.
+        proposal.wait_for_element_state("hidden")
         expect(page.locator("[data-yes]" if key == "y" else "[data-no]")).to_have_text(str(said[key]))
     page.get_by_role("button", name="Apply to the room").click()
     page.get_by_role("link", name="Applied").click(timeout=SLOW)
@@ -159,6 +162,7 @@ def test_a_review_from_upload_to_export_survives_a_restart(page, tmp_path):
         *(f"Customers/{name}.txt" for name in ("Alder", "Birch", "Cedar")),
         "Dogwood.txt",
     ]
-    verified = [field for record in records.values() for field in record["verified"]]
-    assert verified.count("force-majeure") >= 2 and "insurance" in verified
+    taught = [passage for record in records.values() for passage in record["passages"]["force-majeure"]]
+    assert sum(passage["confidence"] == 1 for passage in taught) >= 2
+    assert any("insurance" in record["verified"] for record in records.values())
     assert not any((tmp_path / "Falcon.deal" / "uploads").iterdir())

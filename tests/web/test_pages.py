@@ -1,9 +1,12 @@
+import mimetypes
 import re
 import threading
 from html import unescape
 
+import httpx
 import pytest
 
+from finecomb.analysis import analyse, room
 from finecomb.deal import Change, Row
 from finecomb.deal.rows import Source
 from finecomb.errors import FinecombError
@@ -12,10 +15,12 @@ from finecomb.reading import read
 from finecomb.record import Record
 from finecomb.text.assemble import assemble, from_text
 from finecomb.web.cells import cell_of
+from finecomb.web.desk import Desk
 from finecomb.web.jobs import Jobs
-from finecomb.web.typesetting import paragraphs_of, words_on
+from finecomb.web.painting import words_on
+from finecomb.web.typesetting import paragraphs_of
 from tests.deal.making import put
-from tests.web.serving import CONTROL, FIELDS, HOSTILE_NAME, LINES, pdf, store
+from tests.web.serving import CONTROL, FIELDS, HOSTILE_NAME, LINES, pdf, serving, store
 
 TOPIC, QUESTION, FACT = FIELDS[0], FIELDS[3], FIELDS[4]
 SILENT = {"restricts-assignment": ("no",)}
@@ -41,11 +46,13 @@ SILENT = {"restricts-assignment": ("no",)}
             "Unreadable",
         ),
         (FACT, {"facts": {FACT.id: ()}, "status": "partial"}, "unreadable", "Unreadable"),
+        (FACT, {"facts": {FACT.id: ()}, "read_in_full": False}, "unreadable", "Unreadable"),
     ],
 )
 def test_a_cell_says_how_much_is_known(field, values, state, text):
     source = Source(hash="", size=1, format="text", pages=0, scanned_pages=0)
-    cell = cell_of(Row(id=1, name="a", source=source, **{"status": "read"} | values), field)
+    known = {"status": "read", "read_in_full": "status" not in values} | values
+    cell = cell_of(Row(id=1, name="a", source=source, **known), field)
     assert (cell.state, cell.text(field)) == (state, text)
 
 
@@ -84,6 +91,41 @@ def test_a_long_list_comes_in_stretches_that_hold_each_document_once(client, dea
     assert sorted(name for each in responses for name in listed(each) if name in names) == sorted(names)
 
 
+def test_the_requests_come_in_stretches(client, deal):
+    for number in range(60):
+        put(deal, Record(name=f"{number}.pdf", status="unreadable", problem="It is locked."))
+    first, second = listed(client.get("requests")), listed(client.get("requests?offset=50"))
+    assert len(first) == 50 and {f"{number}.pdf" for number in range(60)} <= {*first, *second}
+
+
+def test_a_decision_has_only_its_own_contract_judged_again(deal, monkeypatch):
+    desk, judged = Desk(deal), []
+    before = desk.analysis().flags
+    deal.decide(HOSTILE_NAME, Change("absent", "change-of-control"), by="Ada")
+    after = analyse(deal).flags
+    judge = room.schedule_row
+    monkeypatch.setattr(room, "schedule_row", lambda *given: judged.append(given[0].name) or judge(*given))
+    assert list(desk.analysis_around(HOSTILE_NAME).digests) == [HOSTILE_NAME]
+    assert desk.analysis().flags == after != before
+    assert judged == [HOSTILE_NAME]
+    deal.configure(structure="asset")
+    assert desk.analysis().consents == analyse(deal).consents
+
+
+def test_the_end_of_a_review_by_another_process_is_news(client, deal):
+    deal.intake.set_unfinished({"room"})
+    running = client.get("status").json()["state"]
+    deal.intake.set_unfinished(set())
+    assert client.get("status").json()["state"] != running
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_takes_them_for(deal):
+    mimetypes.add_type("text/plain", ".js")
+    with serving(deal.folder) as server, httpx.Client(trust_env=False) as client:
+        script = client.get(server.address, follow_redirects=True).url.join("../../static/js/dom.js")
+        assert client.get(script).headers["content-type"].startswith("text/javascript")
+
+
 def test_rows_are_never_added_under_headers_that_no_longer_fit(client, deal):
     query = {"number": 1, "layout": re.search(r'data-layout="(.*?)"', client.get("chart").text)[1]}
     assert listed(client.get("chart/rows", params=query)) == ["supply.txt"]
@@ -108,6 +150,7 @@ def test_every_page_copes_with_files_that_were_not_read(client, deal):
         "flags",
         "consents",
         "requests",
+        "requests?show=dates",
         "chart/columns",
         "chart/menu?column=name",
         *parts,

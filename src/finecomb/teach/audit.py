@@ -18,8 +18,6 @@ Verdict = Literal["present", "absent"]
 
 _FOR_EACH_FOUND = 3
 """Not-found documents in a sample for each found one, which are there to allow for false hits."""
-_TOO_WIDE = 0.6
-"""With a wider interval than this, a best estimate would only mislead."""
 
 
 class Drawn(Struct, frozen=True):
@@ -177,13 +175,13 @@ def _in_words(
         )
     if not recall.found and not recall.missed:
         words.append("No document is known to have it, so there is no recall to measure.")
-    elif recall.high - recall.low > _TOO_WIDE:
+    elif recall.vague:
         words.append("That says little about recall so far. Read more of the sample, or enlarge it.")
     else:
-        # Rounded outwards, so that 100% is never claimed unless it is so.
+        low, best, high = recall.percentages
         words.append(
-            f"So the chart shows about {math.floor(100 * recall.recall)}% of the documents that have it;"
-            f" with 95% confidence, {math.floor(100 * recall.low)}% to {math.ceil(100 * recall.high)}%."
+            f"So the chart shows about {best}% of the documents that have it;"
+            f" with 95% confidence, {low}% to {high}%."
         )
     if found.read:
         words.append(f"Of the {found.read} found documents that you checked, {found.present} had it.")

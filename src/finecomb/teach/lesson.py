@@ -4,11 +4,12 @@ import shutil
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from finecomb.deal import Change, Deal
+from finecomb.deal import Change, Conflict, Deal
 from finecomb.document import Span
 from finecomb.errors import UsageError
 from finecomb.field import Field
@@ -19,7 +20,7 @@ from finecomb.review import review
 from finecomb.teach.background import Background
 from finecomb.teach.learner import Spot
 from finecomb.teach.library import Library
-from finecomb.teach.proposals import Proposal, next_spot, propose, span_of
+from finecomb.teach.proposals import Proposal, next_spot, propose, row_holding, span_of
 from finecomb.teach.saving import make_pack, pack_folder
 from finecomb.teach.standing import Standing, figures, in_words, needed
 from finecomb.teach.training import Trained, Trainer
@@ -46,24 +47,24 @@ class Lesson:
 
     def proposal(self) -> Proposal | None:
         """The sentence to decide on next, by the latest model that is ready. None when there is no more."""
-        if again := self._again:
-            return propose(self._deal, self.field.id, again.name, Span(again.start, again.end), 0.0)
+        if (last := self._again) and (again := self._afresh(last.name, last.hash, last.span)):
+            return again
         trained = self._background.wait(lambda trained: True)
         with self._lock:
             own = max((revision for revision, _ in self._passed.values()), default=0)
         if not trained.yes and self._deal.revision() > max(own, trained.listing.revision):
             # Probably the first highlight, which changes everything.
             trained = self._background.wait(timeout=_BRIEFLY)
-        if (spot := self._next(trained)) is None:
-            spot = self._next(trained := self._background.wait())
-        return spot and self._propose(trained, spot)
+        return self._next(trained) or self._next(self._background.wait())
 
     def decide(self, proposal: Proposal, yes: bool, *, by: str, choices: Sequence[str] = ()) -> None:
         """Accept or reject a proposal. For a question, a yes also gives the document's answer."""
-        span, answering = Span(proposal.start, proposal.end), yes and self.field.type == "question"
+        span, answering = proposal.span, yes and self.field.type == "question"
         if answering and not choices:
             raise UsageError(f"Say which answer the passage gives: {', '.join(self.field.choices)}.")
         with self._deal.database.transaction(durable=True):
+            if row_holding(self._deal, proposal.name, proposal.hash) is None:
+                raise Conflict(f"{proposal.name} was replaced after this was proposed, so nothing was saved.")
             change = Change("accept" if yes else "reject", self.field.id, (span,))
             self._deal.decide(proposal.name, change, by=by, version=proposal.version)
             if answering:
@@ -78,7 +79,7 @@ class Lesson:
         """Move on without deciding. It may come up again after a restart."""
         self._pass(proposal, 0, None)
 
-    def undo(self, *, by: str) -> Proposal:
+    def undo(self, *, by: str) -> Proposal | None:
         """Withdraw the last yes or no that `by` gave on this field, and propose it again."""
         made = [each for decided in self._background.wait().decided.values() for each in decided.decisions]
         mine = [(name, each) for name, each in made if each.by == by]
@@ -91,7 +92,7 @@ class Lesson:
                 answer = each.id == last.id + 1 and each.change.action == "answer"
                 if place == name and (each is last or answer):
                     self._deal.undo(name, each.id, by=by)
-        again = propose(self._deal, self.field.id, name, last.change.spans[0], 0.0)
+        again = self._afresh(name, self._deal.row(name).source.hash, last.change.spans[0])
         with self._lock:
             self._passed.pop((name, last.change.spans[0]), None)
             self._again = again
@@ -154,11 +155,15 @@ class Lesson:
         self._background.wait(lambda trained: trained.whole)
         trained = self._background.wait(timeout=_BRIEFLY)
         spots = [spot for spot in trained.best_of_each if wanted(_name(trained, spot))]
-        return [self._propose(trained, spot) for spot in self._open(trained, spots)[:limit]]
+        proposals = (self._propose(trained, spot) for spot in self._open(trained, spots))
+        return list(islice(filter(None, proposals), limit))
 
-    def _propose(self, trained: Trained, spot: Spot) -> Proposal:
+    def _propose(self, trained: Trained, spot: Spot) -> Proposal | None:
         span = span_of(trained.room, spot)
-        return propose(self._deal, self.field.id, _name(trained, spot), span, spot.confidence)
+        return propose(self._deal, self.field.id, _name(trained, spot), spot.key, span, spot.confidence)
+
+    def _afresh(self, name: str, digest: str, span: Span) -> Proposal | None:
+        return propose(self._deal, self.field.id, name, digest, span)
 
     @property
     def _applied_key(self) -> str:
@@ -169,7 +174,7 @@ class Lesson:
 
     def _pass(self, proposal: Proposal, revision: int, yes: bool | None) -> None:
         with self._lock:
-            self._passed[proposal.name, Span(proposal.start, proposal.end)] = revision, yes
+            self._passed[proposal.name, proposal.span] = revision, yes
             self._again = None
 
     def _open(self, trained: Trained, spots: Sequence[Spot]) -> list[Spot]:
@@ -188,9 +193,10 @@ class Lesson:
             if place not in late and place[0] not in answered
         ]
 
-    def _next(self, trained: Trained) -> Spot | None:
+    def _next(self, trained: Trained) -> Proposal | None:
         still_open = self._open(trained, trained.queue)
-        return next_spot(still_open, trained.room, set(trained.queue) - set(still_open))
+        spot = next_spot(still_open, trained.room, set(trained.queue) - set(still_open))
+        return spot and self._propose(trained, spot)
 
 
 def _name(trained: Trained, spot: Spot) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from finecomb.deal import Deal
+from finecomb.deal import Deal, Row
 from finecomb.document import Span
+from finecomb.errors import UsageError
 from finecomb.teach.learner import Spot
 from finecomb.teach.room import Room
 
@@ -14,12 +15,14 @@ _ALIKE = 0.5
 
 
 class Proposal(Struct, frozen=True, kw_only=True):
-    """The name, the span and the version are enough to decide on it."""
+    """The name, the span, the hash and the version are enough to decide on it."""
 
     name: str
     start: int
     end: int
-    version: int | None = None
+    hash: str
+    """Of the file that the span points into."""
+    version: int
     """Of the topic's cell when it was proposed."""
     text: str = ""
     before: str = ""
@@ -28,10 +31,27 @@ class Proposal(Struct, frozen=True, kw_only=True):
     section: str | None = None
     confidence: float = 0.0
 
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
 
-def propose(deal: Deal, topic: str, name: str, span: Span, confidence: float) -> Proposal:
+
+def row_holding(deal: Deal, name: str, digest: str) -> Row | None:
+    """None if a review has since replaced or renamed that file."""
+    try:
+        row = deal.row(name)
+    except UsageError:
+        return None
+    return row if row.source.hash == digest else None
+
+
+def propose(
+    deal: Deal, topic: str, name: str, digest: str, span: Span, confidence: float = 0.0
+) -> Proposal | None:
     with deal.database.transaction(write=False):
-        document, row = deal.document(name), deal.row(name)
+        if (row := row_holding(deal, name, digest)) is None:
+            return None
+        document = deal.document(name)
     around = document.sentences_in(span.start - _CONTEXT // 2, span.end + _CONTEXT // 2)
     first = min(document.sentences[around[0]].start, span.start) if around else span.start
     last = max(document.sentences[around[-1]].end, span.end) if around else span.end
@@ -40,6 +60,7 @@ def propose(deal: Deal, topic: str, name: str, span: Span, confidence: float) ->
         name=name,
         start=span.start,
         end=span.end,
+        hash=digest,
         version=row.versions.get(f"topic:{topic}", 0),
         text=document.quote(*span),
         before=before if len(before) <= _CONTEXT else "… " + before[-_CONTEXT:].partition(" ")[2],

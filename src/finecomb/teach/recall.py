@@ -1,5 +1,6 @@
 """Recall in one room, from verdicts on random samples of its found and not-found documents."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from finecomb.learning.arrays import Offsets
 
 _DRAWS = 20_000
 _TAIL = 0.025
+_TOO_WIDE = 0.6
 
 
 class Stratum(NamedTuple):
@@ -46,6 +48,16 @@ class Recall(Struct, frozen=True, kw_only=True):
     """Documents that the chart shows, less the false hits to be expected among them."""
     read: int
     sentences: tuple[str, ...] = ()
+
+    @property
+    def vague(self) -> bool:
+        """The interval is so wide that a best estimate would only mislead."""
+        return self.high - self.low > _TOO_WIDE
+
+    @property
+    def percentages(self) -> tuple[int, int, int]:
+        """Low, best and high, rounded so that 100% is never claimed unless it is so."""
+        return math.floor(100 * self.low), math.floor(100 * self.recall), math.ceil(100 * self.high)
 
 
 def estimate_recall(checked: int, found: Stratum, not_found: Stratum) -> Recall:

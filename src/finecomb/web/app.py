@@ -1,5 +1,6 @@
 """The routes, put together behind the guard."""
 
+import mimetypes
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
@@ -56,12 +57,15 @@ def make_app(shelf: Shelf, access: Access) -> ASGIApp:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.shelf, app.state.root = shelf, access.root
+    # Windows' registry often gives these other types, which a browser would refuse to run or show.
+    for suffix, kind in ((".js", "text/javascript"), (".css", "text/css"), (".svg", "image/svg+xml")):
+        mimetypes.add_type(kind, suffix)
     app.mount(f"{access.root}/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app.include_router(start.router, prefix=access.root)
     for module in _OF_A_DEAL:
         app.include_router(module.router, prefix=access.root + "/deals/{key}")
-    for kind in (FinecombError, OSError, HTTPException, RequestValidationError):
-        app.add_exception_handler(kind, _explain)
+    for error in (FinecombError, OSError, HTTPException, RequestValidationError):
+        app.add_exception_handler(error, _explain)
     return Guard(app, access)
 
 

@@ -66,7 +66,7 @@ def cell_of(row: Row, field: Field) -> Cell:
 
 
 def _nothing(row: Row, *, looked: bool) -> State:
-    if row.status in ("unreadable", "not-reviewed") or (looked and row.status == "partial"):
+    if row.status in ("unreadable", "not-reviewed") or (looked and not row.read_in_full):
         return "unreadable"
     return "not-found" if looked else "skipped"
 

@@ -3,12 +3,11 @@
 import threading
 from collections.abc import Callable, Sequence
 from datetime import date
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from finecomb.analysis import Analysis, Family, analyse
 from finecomb.deal import Deal, Row
-from finecomb.document import Document, Reading
 from finecomb.export.chart import chart_fields
 from finecomb.field import Field
 from finecomb.progress import Progress
@@ -39,21 +38,20 @@ class Room:
         """In the chart's order, by `type:id`."""
         return {key_of(field): field for field in chart_fields(self._fields, self.rows)}
 
+    @cached_property
+    def links(self) -> list[object]:
+        """What ties documents into families: their files, and their titles, parties and dates."""
+        return [(row.name, row.source, row.status, row.facts) for row in self.rows]
+
     def in_order(self, fields: Sequence[Field]) -> list[Field]:
         """Those that are columns of the chart."""
         return [field for field in self.fields.values() if field in fields]
 
 
-class File(NamedTuple):
-    data: bytes
-    reading: Reading
-    document: Document
-
-
 class _Latest(Generic[Value]):
-    """A value that is made again only when its stamp has changed."""
+    """A value that is made again, from the one before, only when its stamp has changed."""
 
-    def __init__(self, stamp: Callable[[], object], make: Callable[[], Value]) -> None:
+    def __init__(self, stamp: Callable[[], object], make: Callable[[Value | None], Value]) -> None:
         self._stamp, self._make = stamp, make
         self._kept: tuple[object, Value] | None = None
         self._lock = threading.Lock()
@@ -62,7 +60,7 @@ class _Latest(Generic[Value]):
         with self._lock:
             stamp = self._stamp()
             if self._kept is None or self._kept[0] != stamp:
-                self._kept = stamp, self._make()
+                self._kept = stamp, self._make(self._kept[1] if self._kept else None)
             return self._kept[1]
 
 
@@ -73,18 +71,29 @@ class Desk:
         """Kept in memory only."""
         self.jobs = Jobs()
         self.uploads = Uploads(deal.folder)
-        self.room: _Latest[Room] = _Latest(deal.revision, lambda: Room(deal))
-        self.analysis: _Latest[Analysis] = _Latest(
-            lambda: (deal.revision(), date.today()), lambda: analyse(deal)
-        )
-        # Only a change of files makes new families here, so that no decision waits for an analysis.
-        self.families: _Latest[dict[str, Family]] = _Latest(
-            lambda: [(row.name, row.source.hash, row.status) for row in self.room().rows],
-            lambda: self.analysis().family_of,
-        )
-        self._file = lru_cache(maxsize=2)(self._load)
+        self.room: _Latest[Room] = _Latest(deal.revision, lambda _: Room(deal))
+        self.analysis: _Latest[Analysis] = _Latest(lambda: (deal.revision(), date.today()), self._analyse)
+        self._families: dict[str, Family] = {}
+        self._linked: object = None
+        """What the families were found from."""
         self._teacher: Teacher | None = None
         self._lock = threading.Lock()
+
+    def state(self) -> str:
+        """A page that follows the deal fetches itself afresh when this changes."""
+        return f"{self.jobs.status().running} {self.deal.finished()} {self.deal.revision()}"
+
+    def family(self, name: str) -> Family | None:
+        """Only a change that can link files anew waits for the room's analysis. Its digests may be old."""
+        if self._linked != self.room().links:
+            self.analysis()
+        return self._families.get(name)
+
+    def analysis_around(self, *names: str) -> Analysis:
+        """Of some documents' families alone, as they stand now."""
+        families = filter(None, map(self.family, names))
+        members = {member.digest.name for family in families for member in family.members}
+        return analyse(self.deal, names=sorted({*names, *members}))
 
     def teacher(self) -> "Teacher":
         # Its compiled code takes a second to load, which a reviewer who never teaches is spared.
@@ -93,10 +102,6 @@ class Desk:
         with self._lock:
             self._teacher = self._teacher or Teacher(self.deal)
             return self._teacher
-
-    def file(self, row: Row) -> File:
-        """The open documents are kept, since each of their pages is a request."""
-        return self._file(row.name, row.source.hash, row.source.pages, row.status)
 
     def review(self, passwords: Sequence[str] = ()) -> None:
         """Take in the uploads that wait or, if there are none, bring the deal's documents up to date."""
@@ -110,8 +115,11 @@ class Desk:
             self._teacher.close()
         self.deal.close()
 
-    def _load(self, name: str, *_version: object) -> File:
-        return File(self.deal.original(name), self.deal.reading(name), self.deal.document(name))
+    def _analyse(self, earlier: Analysis | None) -> Analysis:
+        links = self.room().links
+        analysis = analyse(self.deal, earlier=earlier)
+        self._families, self._linked = analysis.family_of, links
+        return analysis
 
     def _review(self, progress: Progress) -> None:
         for room in self.uploads.waiting() or (None,):
@@ -126,5 +134,4 @@ class Desk:
             )
             if room:
                 self.uploads.remove(room)
-        self._file.cache_clear()
         analyse(self.deal, progress=progress)

@@ -1,11 +1,11 @@
 """All that a reviewer sees of one field in one document."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from finecomb.analysis import Cite, Family
-from finecomb.deal import Deal, Decision, Row, is_checked
+from finecomb.deal import Deal, Decision, Row, is_checked, is_verified
 from finecomb.deal.rows import shown_passages
 from finecomb.field import Field
 from finecomb.record import Fact, Passage, Record
@@ -53,11 +53,17 @@ class Finding:
                 others.append(self._quote(candidate, "possible"))
         return [each for each in others if not _is_heading(each.text)][:_MOST_CANDIDATES]
 
-    def warnings(self, families: Mapping[str, Family]) -> list[str]:
+    def warnings(self, family: Family | None) -> list[str]:
         """Which later documents change the sections that it quotes."""
         name, places = self.row.name, [quote.place for quote in self.quotes]
         cites = [Cite(name, self.field.id, each.start, each.end, each.page, each.section) for each in places]
-        return families[name].warnings(cites) if name in families else []
+        return family.warnings(cites) if family else []
+
+    @property
+    def can_confirm(self) -> bool:
+        """The topic has passages, and nobody has yet said that the document holds no others."""
+        topic = self.field.id
+        return bool(self.record.passages.get(topic)) and not is_verified(self.record, "topic", topic)
 
     @property
     def facts(self) -> list[Fact]:

@@ -65,7 +65,7 @@ def _desk(request: Request, key: str, shelf: TheShelf) -> Desk:
     if (desk := shelf.desk(key)) is None:
         raise HTTPException(404, "This server has no such deal.")
     # Read before anything that the page shows, so that a change in between counts as news.
-    request.state.desk, request.state.seen = desk, (desk.jobs.status().running, desk.deal.revision())
+    request.state.desk, request.state.seen = desk, desk.state()
     return desk
 
 

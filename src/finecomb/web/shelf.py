@@ -8,6 +8,7 @@ from finecomb.deal import Deal
 from finecomb.errors import UsageError
 from finecomb.web.desk import Desk
 from finecomb.web.names import safe_name
+from finecomb.web.painter import Painter
 
 
 class Shelf:
@@ -20,12 +21,13 @@ class Shelf:
         self._lock = threading.Lock()
         if single:
             self._desks[self.folder.name] = Desk(Deal.open(self.folder), passwords)
+        self.painter = Painter()
 
     def folders(self) -> dict[str, Path]:
         """By key."""
         if self.single:
             return {self.folder.name: self.folder}
-        return {path.name: path for path in sorted(self.folder.iterdir()) if _is_deal(path)}
+        return {path.name: path for path in sorted(self.folder.iterdir()) if Deal.exists(path)}
 
     def desk(self, key: str) -> Desk | None:
         with self._lock:
@@ -47,12 +49,6 @@ class Shelf:
         return folder.name
 
     def close(self) -> None:
+        self.painter.close()
         while self._desks:
             self._desks.popitem()[1].close()
-
-
-def _is_deal(path: Path) -> bool:
-    try:
-        return Deal.exists(path)
-    except OSError:  # Someone else's folder.
-        return False

@@ -1,16 +1,15 @@
-"""A document as the viewer needs it: paragraphs for its text, and words for its pages."""
+"""A document's text as paragraphs, for the viewer to set."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec import Struct
 
-from finecomb.document import Document, Reading, Span
-from finecomb.reading.boxes import boxes_of_spans
+from finecomb.document import Document, Span
 from finecomb.text.layout import paragraph_starts
+from finecomb.text.sentences import trimmed
 
-_WORD = re.compile(r"\S+")
 _NUMBER = re.compile(r"\(?\w{1,4}\)|\w{1,2}\.(?:\d+\.?)*|•")
 _LONGEST_TITLE = 90
 _LONGEST_NUMBER = 40
@@ -23,17 +22,6 @@ class Paragraph(Struct, frozen=True, array_like=True):
     heading_end: int
     """The text up to here is set in bold."""
     style: str
-
-
-class Word(Struct, frozen=True, array_like=True):
-    """A span of the text, and its box in fractions of the page."""
-
-    start: int
-    end: int
-    left: float
-    top: float
-    right: float
-    bottom: float
 
 
 def paragraphs_of(document: Document, *, wrapped: bool) -> Iterator[Paragraph]:
@@ -60,27 +48,7 @@ def _blocks(text: str, *, wrapped: bool) -> Iterator[Span]:
     """The paragraphs' spans. A number that stands alone on its line joins the words after it."""
     start = 0
     for end in (*paragraph_starts(text, wrapped=wrapped), len(text)):
-        span = trimmed(text, Span(start, end))
+        span = trimmed(text, start, end)
         if span.start < span.end and (end == len(text) or not _NUMBER.fullmatch(text, *span)):
             yield span
             start = end
-
-
-def words_on(
-    page: int, data: bytes, reading: Reading, document: Document, *, passwords: Sequence[str]
-) -> Iterator[Word]:
-    """In reading order, without the page's furniture, which is no part of the text."""
-    offset = sum(len(earlier.text) + 1 for earlier in reading.pages[: page - 1])
-    matches = _WORD.finditer(reading.pages[page - 1].text)
-    spans = [(offset + match.start(), offset + match.end()) for match in matches]
-    for span, boxes in zip(spans, boxes_of_spans(data, reading, spans, passwords=passwords), strict=True):
-        start, end = trimmed(document.text, Span(*map(document.from_source, span)))
-        if boxes and start < end:
-            yield Word(start, end, *boxes[0][1:])
-
-
-def trimmed(text: str, span: Span) -> Span:
-    """A span without the white space at its ends."""
-    words = text[span.start : span.end]
-    start = span.start + len(words) - len(words.lstrip())
-    return Span(start, start + len(words.strip()))

@@ -6,8 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Request, Response
 from msgspec import Meta, Struct
 
-from finecomb.analysis import EFFECTS, OUTCOMES, Analysis, Consent, track_consent
-from finecomb.analysis.schedule import schedule_row
+from finecomb.analysis import OUTCOMES, Analysis, Consent, track_consent
 from finecomb.deal import CONSENT_STATUSES, Conflict, ConsentStatus
 from finecomb.web.desk import Room
 from finecomb.web.given import Numbers, Reviewer, TheDesk, TheRow, body
@@ -45,16 +44,17 @@ def consents(request: Request, desk: TheDesk, outcome: str = "") -> Response:
 
 @router.get("/consents/rows")
 def rows(request: Request, desk: TheDesk, layout: str, number: Numbers) -> Response:
-    room, analysis = desk.room(), desk.analysis()
+    room, names = desk.room(), [desk.deal.name_of(each) for each in number]
+    analysis = desk.analysis_around(*names)
     if tuple(layout.split()) != analysis.structures:
         raise Conflict("The deal's structure has changed. Reload the page.")
-    listed = [_consent_of(analysis, desk.deal.name_of(each)) for each in number]
+    listed = [_consent_of(analysis, name) for name in names]
     return render(request, "parts/consent_rows.html", **_values(room, analysis, listed))
 
 
 @router.post("/documents/{number}/consent")
 def track(desk: TheDesk, row: TheRow, asked: Annotated[Entry, body(Entry)]) -> Response:
-    current = _consent_of(desk.analysis(), row.name)
+    current = _consent_of(desk.analysis_around(row.name), row.name)
     if current.basis != asked.basis:
         raise Conflict("The structure, the target or this contract's documents have changed. Look again.")
     decision = track_consent(
@@ -64,18 +64,11 @@ def track(desk: TheDesk, row: TheRow, asked: Annotated[Entry, body(Entry)]) -> R
 
 
 def _consent_of(analysis: Analysis, name: str) -> Consent:
-    """One row, without working out the whole schedule."""
     family = analysis.family_of[name]
     if family.name != name:
         raise Conflict(f"{name} now belongs to another contract's row. Reload the page.")
-    return schedule_row(family, analysis.sides, analysis.structures)
+    return analysis.consent_of(family)
 
 
 def _values(room: Room, analysis: Analysis, rows: Sequence[Consent]) -> dict[str, Any]:
-    return {
-        "room": room,
-        "analysis": analysis,
-        "rows": rows,
-        "statuses": CONSENT_STATUSES,
-        "effects": EFFECTS,
-    }
+    return {"room": room, "analysis": analysis, "rows": rows, "statuses": CONSENT_STATUSES}

@@ -1,20 +1,17 @@
 """One document: its pages or its text, with the findings beside it."""
 
-import io
 from typing import Annotated, Any
 from urllib.parse import quote
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 
 from finecomb.deal import Row
-from finecomb.reading.limits import Refusal
-from finecomb.reading.render import page_picture
-from finecomb.web.desk import Desk, File
+from finecomb.web.desk import Desk
 from finecomb.web.finding import Finding, findings_of, marks_of
-from finecomb.web.given import TheDesk, TheRow, check_file, find_field
+from finecomb.web.given import TheDesk, TheRow, TheShelf, check_file, find_field
 from finecomb.web.names import safe_parts
 from finecomb.web.pages import as_json, render
-from finecomb.web.typesetting import paragraphs_of, words_on
+from finecomb.web.typesetting import paragraphs_of
 
 router = APIRouter(prefix="/documents/{number}")
 
@@ -50,8 +47,8 @@ def panel(request: Request, desk: TheDesk, row: TheRow, hash: str, field: str = 
 
 @router.get("/context")
 def context(request: Request, desk: TheDesk, row: TheRow) -> Response:
-    """Its flags and its family, which need the analysis of the whole room."""
-    analysis = desk.analysis()
+    """Its flags and its family."""
+    analysis = desk.analysis_around(row.name)
     flags = [flag for flag in analysis.flags_in(row.name) if flag.name == row.name]
     family = analysis.family_of[row.name]
     cites = [cite for finding in analysis.digests[row.name].details.topics.values() for cite in finding.cites]
@@ -69,7 +66,7 @@ def context(request: Request, desk: TheDesk, row: TheRow) -> Response:
 @router.get("/text")
 def text(desk: TheDesk, row: TheRow) -> Response:
     """Every offset counts code points."""
-    _, reading, document = desk.file(row)
+    reading, document = desk.deal.reading(row.name), desk.deal.document(row.name)
     return as_json(
         {
             "text": document.text,
@@ -83,23 +80,25 @@ def text(desk: TheDesk, row: TheRow) -> Response:
     )
 
 
+def _page(row: TheRow, page: int) -> int:
+    if not 1 <= page <= row.source.pages:
+        raise HTTPException(404, f"This document has no page {page}.")
+    return page
+
+
+ThePage = Annotated[int, Depends(_page)]
+Width = Annotated[int, Query(ge=200, le=3000)]
+
+
 @router.get("/pages/{page}/image")
-def image(
-    desk: TheDesk, row: TheRow, page: int, width: Annotated[int, Query(ge=200, le=3000)] = 1200
-) -> Response:
-    picture = page_picture(_paged(desk, row, page).data, page, width=width, passwords=desk.passwords)
-    stream = io.BytesIO()
-    # Several times quicker to write than PNG, and at this quality as sharp.
-    picture.convert("RGB").save(stream, "JPEG", quality=88)
-    return Response(stream.getvalue(), media_type="image/jpeg")
+def image(shelf: TheShelf, desk: TheDesk, row: TheRow, shown: ThePage, width: Width = 1200) -> Response:
+    picture = shelf.painter.picture(desk.deal, row, shown, width, desk.passwords)
+    return Response(picture, media_type="image/jpeg")
 
 
 @router.get("/pages/{page}/words")
-def words(desk: TheDesk, row: TheRow, page: int) -> Response:
-    try:
-        return as_json(list(words_on(page, *_paged(desk, row, page), passwords=desk.passwords)))
-    except Refusal as error:
-        raise HTTPException(422, str(error)) from error
+def words(shelf: TheShelf, desk: TheDesk, row: TheRow, shown: ThePage) -> Response:
+    return Response(shelf.painter.words(desk.deal, row, shown, desk.passwords), media_type="application/json")
 
 
 @router.get("/original")
@@ -108,12 +107,6 @@ def original(desk: TheDesk, row: TheRow) -> Response:
     disposition = f"attachment; filename*=utf-8''{quote(safe_parts(row.name)[-1], safe='')}"
     headers = {"Content-Disposition": disposition}
     return Response(desk.deal.original(row.name), media_type="application/octet-stream", headers=headers)
-
-
-def _paged(desk: Desk, row: Row, page: int) -> File:
-    if not 1 <= page <= row.source.pages:
-        raise HTTPException(404, f"This document has no page {page}.")
-    return desk.file(row)
 
 
 def _panel(desk: Desk, row: Row, opened: str) -> dict[str, Any]:

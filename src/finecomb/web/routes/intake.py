@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from starlette.requests import ClientDisconnect
 
 from finecomb.errors import UsageError
-from finecomb.web.given import TheDesk, body
+from finecomb.web.given import TheDesk, TheShelf, body
 from finecomb.web.pages import as_json
 
 router = APIRouter()
@@ -54,5 +54,7 @@ def stop(desk: TheDesk) -> Response:
 
 
 @router.get("/status")
-def status(desk: TheDesk) -> Response:
-    return as_json(asdict(desk.jobs.status()) | {"revision": desk.deal.revision()})
+def status(shelf: TheShelf, desk: TheDesk) -> Response:
+    """Every open page keeps asking, so this also tells that a reviewer may be about to open a PDF."""
+    shelf.painter.keep_ready()
+    return as_json({"state": desk.state(), **asdict(desk.jobs.status())})

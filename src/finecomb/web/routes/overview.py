@@ -1,16 +1,19 @@
 """Where the deal stands."""
 
 from collections import Counter
+from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 
 from finecomb.export.chart import LEADING
 from finecomb.export.summary import UNFINISHED
 from finecomb.web.cells import cell_of
-from finecomb.web.given import TheDesk
+from finecomb.web.given import Offset, TheDesk
 from finecomb.web.pages import render
 
 router = APIRouter()
+
+ROWS = 50
 
 
 @router.get("/")
@@ -33,7 +36,7 @@ def summary(request: Request, desk: TheDesk) -> Response:
         room=room,
         running=running,
         statuses=Counter(row.status for row in room.rows),
-        troubled=[row for row in room.rows if row.status != "read" or row.departed or row.stale],
+        troubled=[row for row in room.rows if not row.read_in_full or row.departed or row.stale],
         progress=[(field, Counter(cell_of(row, field).state for row in room.rows)) for field in leading],
         unfinished=UNFINISHED if not running and (waiting or not desk.deal.finished()) else "",
         resumable=waiting,
@@ -41,5 +44,17 @@ def summary(request: Request, desk: TheDesk) -> Response:
 
 
 @router.get("/requests")
-def requests(request: Request, desk: TheDesk) -> Response:
-    return render(request, "requests.html", analysis=desk.analysis(), room=desk.room())
+def requests(
+    request: Request, desk: TheDesk, show: Literal["requests", "dates"] = "requests", offset: Offset = 0
+) -> Response:
+    analysis = desk.analysis()
+    listed = analysis.requests if show == "requests" else analysis.deadlines
+    return render(
+        request,
+        "parts/request_rows.html" if offset else "requests.html",
+        analysis=analysis,
+        room=desk.room(),
+        show=show,
+        listed=listed[offset : offset + ROWS],
+        more=offset + ROWS if offset + ROWS < len(listed) else None,
+    )

@@ -22,5 +22,6 @@ def search(request: Request, desk: TheDesk, q: str = "", topic: str = "", offset
         found=found,
         room=room,
         unread=sum(row.status in ("unreadable", "partial") for row in room.rows),
+        poor=sum(row.status == "read" and not row.read_in_full for row in room.rows),
         more=offset + HITS if offset + HITS < found.total else None,
     )

@@ -26,6 +26,7 @@ class Verdict(Struct, forbid_unknown_fields=True):
     name: str
     start: int
     end: int
+    hash: str
     version: int
     by: Reviewer
     choices: tuple[str, ...] = ()
@@ -76,7 +77,9 @@ def verdict(desk: TheDesk, field: str, asked: Annotated[Verdict, body(Verdict)])
     from finecomb.teach import Proposal
 
     lesson = desk.teacher().lesson(field)
-    proposed = Proposal(name=asked.name, start=asked.start, end=asked.end, version=asked.version)
+    proposed = Proposal(
+        name=asked.name, start=asked.start, end=asked.end, hash=asked.hash, version=asked.version
+    )
     if asked.says == "skip":
         lesson.skip(proposed)
     else:

@@ -26,9 +26,8 @@ export async function watchJob() {
   const status = await get(`${base}/status`).catch(() => null);
   if (status) {
     show(status);
-    const now = JSON.stringify([status.running, status.revision]);
-    if (seen !== now) document.dispatchEvent(new Event("revised"));
-    seen = now;
+    if (seen !== status.state) document.dispatchEvent(new Event("revised"));
+    seen = status.state;
   }
   clearTimeout(timer);
   timer = setTimeout(watchJob, status?.running ? BUSY : IDLE);
