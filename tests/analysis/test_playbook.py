@@ -142,6 +142,7 @@ MINIMUM, AT_WILL = "minimum-commitment", "termination-for-convenience"
         (MINIMUM, ["Customer shall buy 500 units.", "The other side's quota is 90 units."], UNTOLD),
         ("most-favored-nation", ["If Supplier offers anyone a lower price, it applies here."], OURS),
         ("most-favored-nation", ["Customer shall not, at any time, charge others less."], THEIRS),
+        ("covenant-not-to-sue", ["In the term, neither party shall contest the marks."], OURS),
         (AT_WILL, ["Customer may terminate this Agreement at any time."], OURS),
         (AT_WILL, ["Supplier may, on 30 days' notice, terminate this Agreement."], THEIRS),
         (AT_WILL, ["Either party may terminate this Agreement at any time."], OURS),
@@ -153,6 +154,11 @@ def test_a_flag_says_whom_its_clause_works_against_and_is_kept_either_way(topic,
     [flag] = [flag for flag in analysis.flags if flag.rule.id == topic]
     assert said in " ".join([flag.detail, *flag.doubts])
     assert flag.standing == ("Needs review" if said == THEIRS else "Unchecked")
+
+
+def test_against_target_needs_a_topic():
+    with pytest.raises(UsageError, match="it needs `found`"):
+        standings('absent = "cap-on-liability"\nagainst-target = true', contract(TEXT))
 
 
 def test_no_side_is_claimed_before_the_target_is_confirmed():

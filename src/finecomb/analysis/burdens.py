@@ -10,7 +10,10 @@ from finecomb.analysis.parties import BOTH, Side, Sides
 from finecomb.document import Document
 
 _MUST = r"(?:shall|will|must|(?:agrees|commits|undertakes) to)(?:, [^,.;]{1,80},)? (?:\w+ly )?"
-_MUST_NOT = r"(?:(?:shall|will|may|must|agrees|covenants) not|cannot)\b[^.;]{0,160}?\b"
+_MUST_NOT = (
+    r"(?:(?:shall|will|may|must|agrees|covenants) not|cannot|(?<=[Nn]either [Pp]arty )(?:shall|will|may))"
+    r"\b[^.;]{0,160}?\b"
+)
 _MAY = r"(?:may|(?:shall have|will have|has|reserves) the right to)(?:, [^,.;]{1,80},)? (?:\w+ly )?"
 _GRANTS = r"(?:hereby )?grants"
 _BINDING = {

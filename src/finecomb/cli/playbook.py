@@ -52,3 +52,4 @@ def _show(text: str, out: Path | None) -> None:
         raise UsageError(f"{out} exists already. Name a new file.")
     else:
         out.write_text(text, encoding="utf-8")
+        click.echo(printable(f"Wrote {out}"))
