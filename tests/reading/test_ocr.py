@@ -6,9 +6,10 @@ import sys
 import pytest
 from PIL import Image, ImageFilter, ImageOps
 
-from finecomb.reading import POOR_CONFIDENCE, merge_scans, read, read_scans, waiting_scans
-from finecomb.reading.boxes import page_boxes
-from tests.reading.making import CLAUSE, column, pdf, picture, saved, scanned, words
+from finecomb.reading import POOR_CONFIDENCE, limits, merge_scans, read, read_scans, waiting_scans
+from finecomb.reading.boxes import boxes_of_spans
+from finecomb.reading.render import page_picture
+from tests.reading.making import CLAUSE, column, pdf, picture, saved, scanned, words, write
 
 TEXT = " ".join(CLAUSE)
 
@@ -20,7 +21,7 @@ def test_a_scan_is_read_whichever_way_it_lies_and_its_boxes_lie_on_its_ink(degre
     reading = read(data)
     assert reading.source.split("\n") == CLAUSE
     assert reading.pages[0].ocr_confidence > POOR_CONFIDENCE
-    _, lefts, tops, rights, bottoms = zip(*page_boxes(data, reading, 0, len(TEXT)), strict=True)
+    _, lefts, tops, rights, bottoms = zip(*boxes_of_spans(data, reading, [(0, len(TEXT))])[0], strict=True)
     edges = min(lefts), min(tops), max(rights), max(bottoms)
     found = [edge * size for edge, size in zip(edges, image.size * 2, strict=True)]
     assert found == pytest.approx(ImageOps.invert(image).getbbox(), abs=14)
@@ -109,3 +110,21 @@ assert "rapidocr" not in sys.modules
         [sys.executable, "-c", script], input=saved(picture()), capture_output=True, env=environment
     )
     assert (done.returncode, done.stdout.decode().splitlines()) == (0, CLAUSE), done.stderr
+
+
+@pytest.mark.parametrize(("y", "status"), [(27, "partial"), (31.5, "read")], ids=["struck", "underlined"])
+def test_a_scanned_redline_is_marked_and_keeps_its_words(y, status):
+    def draw(canvas):
+        write(canvas, column(CLAUSE, 20, 30))
+        canvas.setLineWidth(0.6)
+        canvas.line(20, 80 - y, 77, 80 - y)
+
+    reading = read(saved(page_picture(pdf(draw, size=(250, 80)), 1, width=750)))
+    assert reading.status == status
+    assert ("Struck-through words on scanned page 1" in (reading.problem or "")) == (status == "partial")
+    assert "may assign this Agreement" in reading.source
+
+
+def test_a_picture_in_a_pdf_is_held_to_the_limit_on_pixels(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_PIXELS", 1_000)
+    assert "the limit is 1,000" in read(pdf(scanned())).problem

@@ -19,10 +19,10 @@ from reportlab.pdfbase.pdfdoc import (
 
 from finecomb.errors import FinecombError
 from finecomb.reading import read, unpack, waiting_scans
-from finecomb.reading.boxes import page_boxes
+from finecomb.reading.boxes import boxes_of_spans
 from finecomb.reading.geometry import Line
 from finecomb.reading.layout import arrange, compose, line_starts
-from finecomb.reading.render import page_image
+from finecomb.reading.render import page_picture
 from tests.reading.making import CLAUSE, column, pdf, picture, scanned, words, write
 
 PROSE = " ".join(
@@ -201,7 +201,7 @@ def test_a_printed_redline_reads_as_its_final_text(rows, final, nested):
     data = redlined(rows, nested=nested)
     reading = read(data)
     assert (reading.source, reading.redline) == (final, True)
-    assert len(page_boxes(data, reading, len(final) - 3, len(final))) == 1
+    assert len(boxes_of_spans(data, reading, [(len(final) - 3, len(final))])[0]) == 1
 
 
 @pytest.mark.parametrize("options", [{"height": -1.5}, {"height": 0}, {"overhang": 25}])
@@ -284,8 +284,10 @@ def test_boxes_cover_a_spans_ink_as_the_page_is_displayed(rotation, sideways):
     data = stream.getvalue()
     reading = read(data)
     assert reading.pages[1].text.split("\n")[1:3] == CLAUSE
-    boxes = page_boxes(data, reading, reading.source.index("Neither"), reading.source.index("\nUnseen"))
-    picture = Image.open(io.BytesIO(page_image(data, 2, width=600))).convert("L")
+    [boxes] = boxes_of_spans(
+        data, reading, [(reading.source.index("Neither"), reading.source.index("\nUnseen"))]
+    )
+    picture = page_picture(data, 2, width=600).convert("L")
     ink = [
         edge / size for edge, size in zip(ImageOps.invert(picture).getbbox(), picture.size * 2, strict=True)
     ]
@@ -297,14 +299,16 @@ def test_boxes_cover_a_spans_ink_as_the_page_is_displayed(rotation, sideways):
 def test_a_span_has_boxes_on_every_page_that_it_touches():
     data = pdf(column(CLAUSE), [], column(CLAUSE), column(CLAUSE))
     reading = read(data)
-    boxes = page_boxes(data, reading, reading.source.index("consent"), reading.source.rindex("\f") + 1)
+    [boxes] = boxes_of_spans(
+        data, reading, [(reading.source.index("consent"), reading.source.rindex("\f") + 1)]
+    )
     assert [box.page for box in boxes] == [1, 3, 3]
     assert boxes[0].left > boxes[1].left
 
 
 def test_a_page_that_does_not_exist_is_a_clear_error():
     with pytest.raises(FinecombError, match="Page 3 cannot be shown"):
-        page_image(pdf(column(CLAUSE)), 3)
+        page_picture(pdf(column(CLAUSE)), 3)
 
 
 def test_attached_files_get_their_own_records(tmp_path):

@@ -23,17 +23,10 @@ class Box(NamedTuple):
     bottom: float
 
 
-def page_boxes(
-    data: bytes, reading: Reading, start: int, end: int, *, passwords: Sequence[str] = ()
-) -> list[Box]:
-    """A box a line for a span of `reading.source`. Formats other than PDF and images have none."""
-    return boxes_of_spans(data, reading, [(start, end)], passwords=passwords)[0]
-
-
 def boxes_of_spans(
     data: bytes, reading: Reading, spans: Sequence[tuple[int, int]], *, passwords: Sequence[str] = ()
 ) -> list[list[Box]]:
-    """`page_boxes` for many spans, loading each page once."""
+    """A box a line for each span of `reading.source`. Formats other than PDF and images have none."""
     boxes: list[list[Box]] = [[] for _ in spans]
     starts = list(accumulate((len(page.text) + 1 for page in reading.pages), initial=0))
     by_page: dict[int, dict[int, tuple[int, int]]] = {}

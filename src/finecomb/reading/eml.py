@@ -8,13 +8,12 @@ from email import errors, policy
 from email.message import MIMEPart
 from functools import partial
 
-from msgspec.structs import replace
-
 from finecomb.document import Reading
 from finecomb.reading.html import html_reading
-from finecomb.reading.mail import LOGO_BYTES, message_reading
+from finecomb.reading.mail import LOGO_BYTES, message_reading, plain_body
 from finecomb.reading.members import Member
-from finecomb.reading.plain import decode, text_reading
+from finecomb.reading.plain import decode
+from finecomb.reading.problems import noted
 
 _SIGNATURES = ("pkcs7-signature", "pgp-signature")
 _UNFOLDED = policy.default.clone(refold_source="none")
@@ -29,13 +28,13 @@ def read_eml(data: bytes) -> Reading:
     headers = [(name, str(text)) for name in names for text in message.get_all(name, [])]
     reading = message_reading("eml", headers, bodies)
     if any(part.get_content_subtype().endswith(("pkcs7-mime", "encrypted")) for part in message.walk()):
-        return replace(
-            reading, problem="The message is sealed (S/MIME or PGP). Save its text and attachments as files."
+        return noted(
+            reading, lost="The message is sealed (S/MIME or PGP). Save its text and attachments as files."
         )
     unfinished = errors.CloseBoundaryNotFoundDefect, errors.StartBoundaryNotFoundDefect
     if any(isinstance(defect, unfinished) for defect in message.defects):
-        return replace(
-            reading, problem="The message is cut short, so attachments may be missing. Ask for a new copy."
+        return noted(
+            reading, lost="The message is cut short, so attachments may be missing. Ask for a new copy."
         )
     return reading
 
@@ -82,11 +81,8 @@ def _has_text(part: MIMEPart) -> bool:
 
 
 def _body(part: MIMEPart) -> Reading:
-    try:
-        text = _content(part).decode(part.get_content_charset("ascii").replace("iso-8859-1", "cp1252"))
-    except (LookupError, ValueError):
-        text = decode(_content(part))
-    return html_reading(text) if part.get_content_subtype() == "html" else text_reading(text)
+    text = decode(_content(part), part.get_content_charset("ascii"))
+    return html_reading(text, in_message=True) if part.get_content_subtype() == "html" else plain_body(text)
 
 
 def _content(part: MIMEPart) -> bytes:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from finecomb.document import Page, Reading
 from finecomb.reading import limits
+from finecomb.reading.problems import noted
 
 _BREAKS = re.compile("\r\n?|[\v\f\x0e\x85\u2028\u2029]")
 _CONTROLS = re.compile("[\0-\x08\x0f-\x1f\xad]")
@@ -12,6 +13,10 @@ _WRAP = re.compile(r"(?<=[^\n]{45}[a-z,]) *\n *(?=[A-Za-z])|(?<! ) *\n *(?=[a-z]
 _PAGE_NUMBER = re.compile(r"(?:\W|\d|page|of)*", re.IGNORECASE)
 _LARGE_PICTURE = 16
 """In square inches. A picture this large may be a pasted page."""
+_PASTED_WIDTH, _PASTED_HEIGHT = 4.5, 0.5
+"""In inches. A picture of this size among the paragraphs may be a pasted clause."""
+_HIDDEN_CLAUSE = 30
+"""Fewer hidden characters than this are a template's marks."""
 _LENGTH = re.compile(r" *(\d*\.?\d+) *(in|cm|mm|pt|px|) *")
 _PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4, "pt": 72, "px": 96, "": 96}
 
@@ -27,7 +32,9 @@ class Flow:
     def __init__(self, parent: "Flow | None" = None) -> None:
         self.root: Flow = parent.root if parent else self
         self.lines: list[str] = []
-        self.redline = False
+        self.redline = self.commented = False
+        self.hidden = 0
+        """How many characters of hidden text were left out."""
         self._parts: list[str] = []
         self._numbers: dict[int, Callable[[bool], str]] = {}
         self._asides: list[str] = []
@@ -90,7 +97,7 @@ class Flow:
     def include(self, reading: Reading) -> None:
         """Another file's text, as paragraphs of this one."""
         self.root.redline |= reading.redline
-        if reading.problem or not reading.source:
+        if reading.status != "read" or not reading.source:
             self.unread("embedded file")
         for paragraph in re.split("\n\n|\f" if reading.wrapped else "[\n\f]", reading.source):
             self.add(paragraph)
@@ -101,8 +108,12 @@ class Flow:
         if not _PAGE_NUMBER.fullmatch(text := " ".join(other.text().split())):
             self.root._margins[f"[{label}] {text}"] = None
 
-    def picture(self, square_inches: float) -> None:
-        if square_inches >= _LARGE_PICTURE:
+    def picture(self, width: float, height: float) -> None:
+        """In inches. A banner in a header, or over the first paragraph, is a letterhead."""
+        clause = (
+            width >= _PASTED_WIDTH and height >= _PASTED_HEIGHT and bool(self.lines) and self is self.root
+        )
+        if clause or width * height >= _LARGE_PICTURE:
             self.unread("large picture")
 
     def unread(self, thing: str) -> None:
@@ -119,13 +130,11 @@ class Flow:
                 f"{count} {thing}{'s' * (count > 1)}" for thing, count in self._unread.items()
             )
             problem = f"Any text in its {things} was not read. To have it read, add it to the room as a PDF."
-        return Reading(
-            format=format,
-            pages=(Page(text),),
-            problem=problem,
-            wrapped=self._is_wrapped(),
-            redline=self.redline,
+        reading = Reading(
+            format=format, pages=(Page(text),), wrapped=self._is_wrapped(), redline=self.redline
         )
+        left_out = ["comments"] * self.commented + ["hidden text"] * (self.hidden >= _HIDDEN_CLAUSE)
+        return noted(reading, lost=problem, left_out=left_out)
 
     def _is_wrapped(self) -> bool:
         """A file converted from PDF or from plain text may have a paragraph for each printed line."""

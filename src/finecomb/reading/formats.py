@@ -133,9 +133,8 @@ def _identify_ole(data: bytes) -> str:
 def _identify_text(data: bytes) -> str:
     # Cutting after a line keeps the last character whole.
     cut = data.rfind(b"\n", _HEAD // 2, _HEAD) if len(data) > _HEAD else -1
-    head = (
-        decode(data[: cut if cut > 0 and b"\0" not in data[:_HEAD] else _HEAD]).replace("\r\n", "\n").lstrip()
-    )
+    head = decode(data[: cut if cut > 0 and b"\0" not in data[:_HEAD] else _HEAD])
+    head = head.replace("\r\n", "\n").replace("\r", "\n").lstrip()
     if b"%PDF-1." in data[:1024] and b"%%EOF" in data[-1024:]:
         return "pdf"
     if len(_CONTROLS.findall(head)) > len(head) / 50:

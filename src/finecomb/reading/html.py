@@ -3,6 +3,7 @@
 A general converter would not tell us of struck text, page breaks or doubtful list numbers.
 """
 
+import html
 import re
 from typing import NamedTuple
 
@@ -19,9 +20,10 @@ from finecomb.reading.symbols import in_font
 _BLOCKS = {
     "address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "div", "dl", "dt",
     "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr",
-    "li", "main", "nav", "ol", "p", "page", "pre", "section", "summary", "table", "ul",
+    "li", "main", "nav", "ol", "p", "page", "pre", "section", "summary", "table", "text", "ul",
 }  # fmt: skip
-_UNSEEN = {"script", "style", "title", "template", "svg", "xml", "ix:header"}
+_UNSEEN = {"script", "style", "title", "template", "desc", "metadata", "xml", "ix:header"}
+_TYPED_INPUTS = {"text", "date", "number", "email", "tel", "url"}
 _STRUCK = {"del", "s", "strike"}
 _LIST_STYLES = {
     "a": "lowerColumn", "lower-alpha": "lowerColumn", "lower-latin": "lowerColumn", "i": "lowerRoman",
@@ -39,24 +41,34 @@ _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
 _KEPT_BREAK, _PAGE_MARK = "\ufdd0", "\ufdd1"
 """A line break inside <pre> and a page break, as characters that Unicode keeps for a program's own use."""
 _KEPT_WRAP = re.compile(r"(?<=[^\ufdd0])\ufdd0 {0,80}(?=[A-Za-z])")
+_PASTED_LENGTH = 13_000
+"""A picture of no stated size that takes this many characters of the markup is more than a logo."""
+_RARE_REFERENCE = re.compile(r"&(?!(?:nbsp|amp|quot|lt|gt|#160|#8\d{3});)#?\w{1,32};?")
+"""The libxml2 in lxml's Windows wheel predates HTML5, and reads `&#147;` as a control character."""
+_CHARSET = re.compile(rb"<meta[^<>]*charset=[\"']?([\w-]+)", re.IGNORECASE)
 _ENDS = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 
 
 def read_html(data: bytes) -> Reading:
     limits.check(len(data), limits.MAX_MARKUP, "bytes of markup")
-    return html_reading(decode(data))
+    declared = _CHARSET.search(data, 0, 2_000)
+    return html_reading(decode(data, declared[1].decode() if declared else ""))
 
 
-def html_reading(markup: str) -> Reading:
+def html_reading(markup: str, *, in_message: bool = False) -> Reading:
     # A browser shows what follows </html>, and a parser that calls back has no limit on unclosed tags.
-    walk = _Walk(_struck_classes(markup), sure_numbers=not _STYLED_LISTS.search(markup))
+    walk = _Walk(
+        _struck_classes(markup), sure_numbers=not _STYLED_LISTS.search(markup), in_message=in_message
+    )
     if "<S>" in markup and not re.search("</[Ss]>", markup):
         markup = markup.replace("<S>", "")  # EDGAR's mark for a table's first column, not a deletion.
     parser = etree.HTMLParser(target=walk, encoding="utf-8", huge_tree=True, no_network=True)  # type: ignore[arg-type]
-    etree.fromstring(b"<html>" + _ENDS.sub("", markup).encode(errors="replace"), parser)
+    resolved = _RARE_REFERENCE.sub(lambda found: html.escape(html.unescape(found[0])), _ENDS.sub("", markup))
+    etree.fromstring(b"<html>" + resolved.encode(errors="replace"), parser)
     # The closing tags are optional, but a whole file does not stop inside a sentence as well.
     cut_short = (
-        "<html" in markup[:2_000].lower()
+        not in_message
+        and "<html" in markup[:2_000].lower()
         and not _ENDS.search(markup)
         and len(markup) > 200
         and not markup.rstrip().endswith((">", "."))
@@ -107,7 +119,8 @@ def _display(tag: str, style: str) -> str:
 class _Walk:
     """Takes the parser's events."""
 
-    def __init__(self, struck_classes: set[str], *, sure_numbers: bool) -> None:
+    def __init__(self, struck_classes: set[str], *, sure_numbers: bool, in_message: bool) -> None:
+        self.in_message = in_message
         self.struck_classes = struck_classes
         self.flow = Flow()
         self.sure_numbers = sure_numbers
@@ -151,15 +164,26 @@ class _Walk:
             self.start_list(tag, attributes, style)
         elif tag == "li" and self.lists:
             self.start_item(attributes, style)
-        elif tag == "input" and attributes.get("type", "text").lower() in ("text", "date", "number"):
+        elif tag == "input" and attributes.get("type", "text").lower() in _TYPED_INPUTS:
             self.data(attributes.get("value", ""))
         elif tag == "input" and attributes.get("type", "").lower() in ("checkbox", "radio"):
             self.data("☒" if "checked" in attributes else "☐")
         elif tag == "img":
-            sides = attributes | dict(_SIDE.findall(style))
-            size = inches(sides.get("width", "")) * inches(sides.get("height", ""))
-            self.flow.picture(size)
-            self.unsized += not size
+            self.picture(attributes | dict(_SIDE.findall(style)))
+        elif tag in ("iframe", "frame", "embed", "object"):
+            self.flow.unread("embedded file")
+
+    def picture(self, attributes: dict[str, str]) -> None:
+        source = attributes.get("src", "")
+        if self.in_message and not source.startswith("data:"):
+            return  # It is an attachment, with a record of its own, or was never part of the message.
+        width, height = inches(attributes.get("width", "")), inches(attributes.get("height", ""))
+        if width and height:
+            self.flow.picture(width, height)
+        elif len(source) > _PASTED_LENGTH:
+            self.flow.unread("large picture")
+        else:
+            self.unsized += not self.in_message
 
     def report_unread(self) -> None:
         if self.unsized and self.shown < 300 * self.unsized and self.shown:
@@ -167,6 +191,8 @@ class _Walk:
                 self.flow.unread("picture")
         if self.folded > max(self.shown / 2, 1_000):
             self.flow.unread("hidden part")
+        else:
+            self.flow.hidden = self.folded
 
     def end(self, tag: str) -> None:
         display, hidden, _, ends_page, *_ = self.open.pop() if len(self.open) > 1 else self.open[0]

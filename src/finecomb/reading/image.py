@@ -9,6 +9,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from finecomb.document import Page, Reading
 from finecomb.reading import limits
 from finecomb.reading.limits import Refusal
+from finecomb.reading.problems import noted
 
 _FORMATS = ("TIFF", "PNG", "JPEG", "GIF", "BMP", "WEBP", "JPEG2000")
 _LONGEST_SIDE = 4_000
@@ -32,9 +33,8 @@ def read_image(data: bytes) -> Reading:
                 break
             count += 1
             limits.check(count, limits.MAX_PAGES, "pages or more")
-    return Reading(
-        format="image", pages=(Page("", problem=limits.WAITING),) * count, paged=True, problem=problem
-    )
+    reading = Reading(format="image", pages=(Page("", problem=limits.WAITING),) * count, paged=True)
+    return noted(reading, lost=problem)
 
 
 def open_image(data: bytes) -> Image.Image:
@@ -48,14 +48,14 @@ def open_image(data: bytes) -> Image.Image:
         ) from None
     except UnidentifiedImageError:
         raise Refusal("The image is damaged or cut short. Ask for a new copy.") from None
-    _check_size(image)
+    limits.check_pixels(image.width * image.height)
     return image
 
 
 def picture_of(image: Image.Image, number: int, mode: str) -> Image.Image:
     """One page as a viewer shows it: turned as the camera said, on white, with square pixels."""
     image.seek(number - 1)
-    _check_size(image)
+    limits.check_pixels(image.width * image.height)
     across, down = (float(dots) for dots in image.info.get("dpi", (1, 1)))
     stretch = across / down if across > 0 and down > 0 and 1.4 < across / down < 2.5 else 1  # A fax.
     image.draft(mode, (_LONGEST_SIDE // 2, _LONGEST_SIDE // 2))
@@ -69,8 +69,3 @@ def picture_of(image: Image.Image, number: int, mode: str) -> Image.Image:
     scale = min(1, _LONGEST_SIDE / max(page.width, page.height * stretch))
     size = max(round(page.width * scale), 1), max(round(page.height * stretch * scale), 1)
     return page.convert(mode).resize(size, Image.Resampling.BILINEAR, reducing_gap=2)
-
-
-def _check_size(image: Image.Image) -> None:
-    if (pixels := image.width * image.height) > limits.MAX_PIXELS:
-        raise Refusal(f"The image has {pixels:,} pixels; the limit is {limits.MAX_PIXELS:,}. Scale it down.")

@@ -16,6 +16,8 @@ EXPANSION_FLOOR = 100 * 10**6
 
 WAITING = "it is a scan that OCR has not read"
 """The problem of a page between `read(ocr=False)` and `merge_scans`."""
+STRUCK = "it is a scanned redline"
+"""The problem of a scan with struck words. They stay in, since a scanner's streak looks the same."""
 
 
 class Refusal(Exception):
@@ -33,8 +35,9 @@ def refused(format: str, error: Exception) -> Reading:
     if isinstance(error, MemoryError):
         problem = "There was not enough memory to read the file. Try again with fewer jobs."
     else:
+        kind = "file" if format == "unknown" else f"{format.upper()} file"
         cause = " ".join(str(error).split())[:120].rstrip(".") or type(error).__name__
-        problem = f"The {format.upper()} file is damaged or cut short ({cause}). Ask for a new copy."
+        problem = f"The {kind} is damaged or cut short ({cause}). Ask for a new copy."
     return Reading(format=format, status="unreadable", problem=problem)
 
 
@@ -43,6 +46,11 @@ def check(value: int, limit: int, unit: str, *, holder: str = "file") -> None:
         raise Refusal(
             f"The {holder} has {value:,} {unit}; the limit is {limit:,}. Split it into smaller ones."
         )
+
+
+def check_pixels(count: int) -> None:
+    if count > MAX_PIXELS:
+        raise Refusal(f"The image has {count:,} pixels; the limit is {MAX_PIXELS:,}. Scale it down.")
 
 
 def check_characters(count: int) -> None:

@@ -16,9 +16,9 @@ from compressed_rtf import decompress
 
 from finecomb.document import Reading
 from finecomb.reading import limits
-from finecomb.reading.html import read_html
+from finecomb.reading.html import html_reading
 from finecomb.reading.limits import Refusal
-from finecomb.reading.mail import LOGO_BYTES, message_reading
+from finecomb.reading.mail import LOGO_BYTES, message_reading, plain_body
 from finecomb.reading.members import Member
 from finecomb.reading.office.rtf import read_rtf
 from finecomb.reading.plain import decode, text_reading
@@ -81,9 +81,9 @@ def _headers(message: _Folder) -> list[tuple[str, str]]:
 
 def _body(message: _Folder) -> Reading:
     if markup := message.binary(_HTML_BODY) or message.text(_HTML_BODY).encode():
-        return read_html(markup)
+        return html_reading(decode(markup), in_message=True)
     text, packed = message.text(_BODY), message.binary(_RTF_BODY)
-    return read_rtf(decompress(packed)) if packed and not text.strip() else text_reading(text)
+    return read_rtf(decompress(packed)) if packed and not text.strip() else plain_body(text)
 
 
 def _attachments(message: _Folder) -> Iterator[Member]:

@@ -1,6 +1,7 @@
 """Plain text, and the one way from bytes to text."""
 
 import re
+from contextlib import suppress
 
 import chardet
 
@@ -8,13 +9,17 @@ from finecomb.document import PAGE_BREAK, Page, Reading
 from finecomb.reading import limits
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_OFTEN_MISDECLARED = re.compile(r"$|iso-8859-1$|windows-1252|utf-16|unicode", re.IGNORECASE)
 _LINE_END = re.compile("\r\r?\n|[\r\v\x85\u2028\u2029]")
 _EDGAR_PAGE = re.compile(r"^[ \t]*<PAGE>[ \t\d]*$\n?", re.MULTILINE)
 _EDGAR_TAGS = re.compile(r"</?(?:TABLE|CAPTION|S|C|FN)>")
 
 
-def decode(data: bytes) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252."""
+def decode(data: bytes, declared: str = "") -> str:
+    """The text of a file in the encoding that it declares, or else in UTF-8, UTF-16 or Windows-1252."""
+    if not _OFTEN_MISDECLARED.match(declared):
+        with suppress(LookupError, ValueError):
+            return data.decode(declared)
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=max(len(data), 1))
     return data.decode(found["encoding"] or "cp1252", errors="replace")
 

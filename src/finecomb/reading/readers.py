@@ -10,7 +10,8 @@ from finecomb.document import Page, Reading
 from finecomb.reading import limits
 from finecomb.reading.edgar import exhibit_body
 from finecomb.reading.formats import NOT_REVIEWED, identify
-from finecomb.reading.limits import WAITING, Refusal, refused
+from finecomb.reading.limits import STRUCK, WAITING, Refusal, refused
+from finecomb.reading.problems import noted
 
 POOR_CONFIDENCE = 0.99
 """A scanned page whose `ocr_confidence` is under this is a poor scan."""
@@ -69,18 +70,23 @@ def read_scans(data: bytes, numbers: Sequence[int], *, passwords: Sequence[str] 
 def merge_scans(reading: Reading, scans: Mapping[int, Page]) -> Reading:
     """The finished reading. A waiting page that `scans` lacks is reported as lost."""
     pages = tuple(scans.get(number, page) for number, page in enumerate(reading.pages, 1))
-    problems = [reading.problem] if reading.problem else []
+    problems = []
     lost: dict[str, list[int]] = {}
     for number, page in enumerate(pages, 1):
         if page.problem:
             lost.setdefault(page.problem, []).append(number)
+    if struck := lost.pop(STRUCK, None):
+        problems.append(
+            f"Struck-through words on scanned {_name_pages(struck).lower()} were read as if in force. "
+            "Ask for a clean copy."
+        )
     problems += [f"{_name_pages(numbers)} could not be read: {why}." for why, numbers in lost.items()]
-    if not any(page.text and not page.text.isspace() for page in pages):
-        problem = " ".join(problems) or "No text was found in the file."
-        return replace(reading, pages=(), status="unreadable", problem=problem)
-    return replace(
-        reading, pages=pages, status="partial" if problems else "read", problem=" ".join(problems) or None
-    )
+    reading = noted(replace(reading, pages=pages), lost=" ".join(problems))
+    if any(page.text and not page.text.isspace() for page in pages):
+        return reading
+    if reading.status == "read":
+        reading = noted(reading, lost="No text was found in the file.")
+    return replace(reading, pages=(), status="unreadable")
 
 
 def _name_pages(numbers: list[int]) -> str:

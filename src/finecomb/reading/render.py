@@ -1,6 +1,5 @@
 """Pictures of pages, for showing them."""
 
-import io
 from collections.abc import Sequence
 from contextlib import closing
 
@@ -16,15 +15,8 @@ from finecomb.reading.pdf.reader import render
 _TALLEST = 6_000
 
 
-def page_image(data: bytes, page: int, *, width: int = 1_200, passwords: Sequence[str] = ()) -> bytes:
-    """One page of a PDF or an image as PNG. Pages count from 1."""
-    stream = io.BytesIO()
-    page_picture(data, page, width=width, passwords=passwords).save(stream, "PNG", compress_level=1)
-    return stream.getvalue()
-
-
 def page_picture(data: bytes, page: int, *, width: int = 1_200, passwords: Sequence[str] = ()) -> Image.Image:
-    """The same, as a picture to draw on."""
+    """One page of a PDF or an image. Pages count from 1."""
     try:
         format = identify(data)
         if format not in ("pdf", "image"):

@@ -118,7 +118,7 @@ class _Walk:
             self.unpacked += len(data)
             format = identify(data)
         except Exception as error:
-            yield File(member.name, data, refused("packed", error))
+            yield File(member.name, data, refused("unknown", error))
             return
         if format not in _ONLY_CONTAINERS:
             yield File(member.name, data)

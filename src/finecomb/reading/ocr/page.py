@@ -11,8 +11,10 @@ from PIL.Image import Image
 from finecomb.document import Page
 from finecomb.reading.geometry import Line, Rect, area, enclose, overlap, turn
 from finecomb.reading.layout import arrange, compose, line_starts
+from finecomb.reading.limits import STRUCK
 from finecomb.reading.ocr.detect import Pixels, Strip, find_strips
-from finecomb.reading.ocr.recognise import Words, legibility, recognise
+from finecomb.reading.ocr.recognise import Words, cut_out, legibility, recognise
+from finecomb.reading.ocr.struck import is_struck
 
 _LEAST_CONFIDENCE = 0.5
 """Below this a line is a signature or a smudge. It is left out, and still lowers the page's confidence."""
@@ -49,8 +51,10 @@ def read_page(image: Image, typed: Sequence[tuple[str, Rect]] = ()) -> Page:
                 round(edge, 4) for edge in turn(_scaled(rect, 1 / columns, 1 / rows), -quarters)
             )
             words.append((start + word.start(), start + word.end(), left, top, right, bottom))
+    struck = any(is_struck(cut_out(pixels, strip)) for strip in strips if strip.upright)
     return Page(
         compose(lines),
+        problem=STRUCK if struck else None,
         ocr_confidence=_confidence(seen, sum(len(text) for text, _ in known)),
         words=tuple(words),
     )

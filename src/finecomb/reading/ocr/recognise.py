@@ -37,7 +37,7 @@ class Words(NamedTuple):
 
 def recognise(pixels: Pixels, strip: Strip, pitches: list[float]) -> Words:
     """`pitches` gathers the page's steps a letter at full width: how far its lines can be narrowed."""
-    line = _cut_out(pixels, strip)
+    line = cut_out(pixels, strip)
     steps = strip.length / strip.height * _HEIGHT / _STEP
     if steps < _SHORT:
         return _decode(line, 1)
@@ -53,12 +53,12 @@ def recognise(pixels: Pixels, strip: Strip, pitches: list[float]) -> Words:
 def legibility(pixels: Pixels, strips: list[Strip]) -> float:
     """How well the middles of a few lines read this way up."""
     samples = [
-        _cut_out(pixels, strip._replace(length=min(strip.length, 12 * strip.height))) for strip in strips
+        cut_out(pixels, strip._replace(length=min(strip.length, 12 * strip.height))) for strip in strips
     ]
     return float(np.mean([_decode(sample, 1).confidence for sample in samples]))
 
 
-def _cut_out(pixels: Pixels, strip: Strip) -> Pixels:
+def cut_out(pixels: Pixels, strip: Strip) -> Pixels:
     cos, sin = math.cos(strip.angle), math.sin(strip.angle)
     length, height = max(round(strip.length), 1), max(round(strip.height), 1)
     left = strip.x - cos * length / 2 + sin * height / 2

@@ -1,6 +1,7 @@
 """DOC, of Word 97 to 2003. The libraries that we measured keep deleted text or lose numbers."""
 
 import re
+import struct
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
@@ -18,7 +19,12 @@ _DEPTH, _LIST, _CHARACTER_STYLE, _SYMBOL, _FONT = 0x260A, 0x460B, 0x4A30, 0x6A09
 _ROW_END, _INNER_CELL_END, _INNER_ROW_END, _IN_TABLE = 0x2417, 0x244B, 0x244C, 0x2416
 _FIELD_START, _FIELD_RESULT, _FIELD_END = "\x13\x14\x15"
 _PIECES = re.compile("[\r\x07\x0c\x01\x13-\x15]|[^\r\x07\x0c\x01\x13-\x15]+")
+_PICTURE_SHAPE = re.compile(rb"\xb2\x04\x0a\xf0\x08\0\0\0(.{4})", re.DOTALL)
+"""The record of a floating picture, with its shape's id."""
+_TWIPS_AN_INCH = 1_440
 _MARGINS = ("Header", "Header", "Footer", "Footer", "Header", "Footer")
+_COMMENTS = 4
+"""Their place among the stories."""
 _SEPARATORS = 6
 """The lines over footnotes come first among the headers."""
 
@@ -29,6 +35,7 @@ _Piece = tuple[str, int, int, Properties]
 def read_doc(data: bytes) -> Reading:
     file, flow = WordFile(data), Flow()
     walk = _Walk(file)
+    flow.commented = bool(file.story_lengths[_COMMENTS])
     _, footnotes, margins, _, _, endnotes, boxes, margin_boxes, _ = accumulate(file.story_lengths, initial=0)
     for label, marks, texts, story in (
         ("Footnote", Table.FOOTNOTE_MARKS, Table.FOOTNOTES, footnotes),
@@ -37,13 +44,19 @@ def read_doc(data: bytes) -> Reading:
         notes = zip(file.ranges(marks, 2), file.ranges(texts, 0), strict=False)
         for count, ((mark, _, _), (start, end, _)) in enumerate(notes, 1):
             walk.asides.append((mark, story + start, story + end, f"{label} {count}"))
-    anchors = {number(shape, 0): mark for mark, _, shape in file.ranges(Table.SHAPES, 26)}
+    shapes = file.ranges(Table.SHAPES, 26)
+    anchors = {number(shape, 0): mark for mark, _, shape in shapes}
     for start, end, box in file.ranges(Table.TEXT_BOXES, 22)[:-1]:
         # A box inside a group of shapes has no anchor of its own, and is read last.
         walk.asides.append((anchors.get(number(box, 14), footnotes - 1), boxes + start, boxes + end, ""))
     walk.asides.sort(reverse=True)
 
     walk.story(0, footnotes, flow)
+    pictures = set(_PICTURE_SHAPE.findall(file.table(Table.DRAWINGS)))
+    for _, _, shape in shapes:
+        key, left, top, right, bottom = struct.unpack_from("<4s4i", shape)
+        if key in pictures:
+            flow.picture((right - left) / _TWIPS_AN_INCH, (bottom - top) / _TWIPS_AN_INCH)
     for index, (start, end, _) in enumerate(file.ranges(Table.MARGINS, 0)[_SEPARATORS:]):
         flow.margin(
             walk.story(margins + start, margins + min(end, file.story_lengths[2]), Flow(flow)),
@@ -84,7 +97,7 @@ def _form_value(data: bytes) -> str:
 class _Walk:
     def __init__(self, file: WordFile) -> None:
         self.file, self.styles, self.uses = file, file.styles(), file.list_uses()
-        self.runs = [(text, place, width, self.styled(own, place)) for text, place, width, own in file.runs()]
+        self.runs = list(file.runs())
         self.starts = list(accumulate((len(run[0]) for run in self.runs), initial=0))
         self.counters, self.fonts = Counters(), file.fonts()
         self.asides: list[tuple[int, int, int, str]] = []
@@ -97,9 +110,8 @@ class _Walk:
         switches = {}
         for code in (_HIDDEN, _STRUCK, _DOUBLY_STRUCK):
             given = own.get(code, 0x80)
-            switches[code] = given & 1 ^ (
-                (given >= 0x80 and _is_on(of_run, code)) or (given == 0x81 and _is_on(of_paragraph, code))
-            )
+            inherited = _is_on(of_run, code) or _is_on(of_paragraph, code)
+            switches[code] = given & 1 ^ (given >= 0x80 and inherited)
         return own | switches
 
     def story(self, start: int, end: int, flow: Flow) -> Flow:
@@ -131,6 +143,8 @@ class _Walk:
                 self.object(properties, flow)
             elif shown:
                 fields.add(self.printed(text, properties), flow)
+            elif not (deleted or struck or fields.in_code):
+                flow.root.hidden += len(text)
             cut = deleted and text != "\r"
         return flow
 
@@ -150,11 +164,12 @@ class _Walk:
                 is_page_break = piece[0] == "\x0c" and not self.file.ends_paragraph(
                     place + width * piece.end()
                 )
+                at = place + width * piece.start()  # A run may cross into a paragraph of another style.
                 yield (
                     "\n" if is_page_break else piece[0],
                     first + piece.end(),
-                    place + width * piece.start(),
-                    properties,
+                    at,
+                    self.styled(properties, at),
                 )
 
     def end_paragraph(self, mark: str, place: int, of_mark: Properties, flow: Flow) -> None:
@@ -181,6 +196,6 @@ class _Walk:
             return
         if not _is_on(properties, _FORM_DATA):
             width, height = (number(data, at, 2) * number(data, at + 4, 2) / 1_440_000 for at in (28, 30))
-            flow.picture(width * height)
+            flow.picture(width, height)
         elif number(data, 68) == 0xFFFFFFFF:
             flow.add(_form_value(data[68:]))

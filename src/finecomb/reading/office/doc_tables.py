@@ -43,6 +43,7 @@ class Table(IntEnum):
     SHAPES = 40
     ENDNOTE_MARKS = 46
     ENDNOTES = 47
+    DRAWINGS = 50
     TEXT_BOXES = 56
     MARGIN_BOXES = 58
     LISTS = 73

@@ -1,6 +1,5 @@
 """DOCX. python-docx loses tracked insertions, and no library that we measured gets every number right."""
 
-import math
 import posixpath
 import re
 from collections import Counter
@@ -17,7 +16,7 @@ from finecomb.reading.symbols import in_font, symbol
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SETTINGS = {"pPr", "rPr", "sectPr", "tblPr", "tblGrid", "trPr", "tcPr", "sdtPr", "sdtEndPr", "rt"}
 _UNREAD = {"OLEObject": "embedded file", "subDoc": "embedded file", "relIds": "diagram"}
-_SIDE = re.compile(r"(?<![\w-])(?:width|height):([^;]*)")
+_SIDE = re.compile(r"(?<![\w-])(width|height):([^;]*)")
 _EMUS_AN_INCH = 914_400
 
 
@@ -69,6 +68,8 @@ class _Walk:
         self.lists = Lists(next(iter(parts["numbering"]), None), self.styles)
         roots = parts["footnotes"] + parts["endnotes"]
         self.notes = {(local_name(note), attribute(note, "id")): note for root in roots for note in root}
+        self.inherited: list[Element] = []
+        """The formats that the paragraph's style gives its runs, the nearest first."""
         self.counts: Counter[str] = Counter()
         self.fields = Fields(self.lists.counters, self.lists.uses)
 
@@ -89,7 +90,7 @@ class _Walk:
                 properties = next(element.iterchildren("{*}rPr"), None)
                 fonts = None if properties is None else next(properties.iterchildren("{*}rFonts"), None)
                 self.font = attribute(fonts, "ascii") or ""
-                if self.is_left_out(properties, flow):
+                if self.is_left_out(element, properties, flow):
                     self.pass_over(element, flow)
                 else:
                     self.children(element, flow)
@@ -98,7 +99,9 @@ class _Walk:
             case "instrText":
                 self.fields.code(element.text or "")
             case "p":
+                outer, self.inherited = self.inherited, self.styles.of_runs(value(element, "pPr/pStyle"))
                 self.children(element, flow)
+                self.inherited = outer
                 self.end_paragraph(element, flow)
             case "del" | "moveFrom":
                 flow.root.redline = True
@@ -133,8 +136,11 @@ class _Walk:
             case "shape" if element.find("{*}imagedata") is not None and "Watermark" not in element.get(
                 "id", ""
             ):
-                flow.picture(math.prod(map(inches, _SIDE.findall(element.get("style", "")))))
+                sides = dict(_SIDE.findall(element.get("style", "")))
+                flow.picture(inches(sides.get("width", "")), inches(sides.get("height", "")))
                 self.children(element, flow)
+            case "commentReference":
+                flow.root.commented = True
             case "altChunk":
                 self.chunk(element, flow)
             case "sym":
@@ -148,20 +154,22 @@ class _Walk:
             case _ if name not in _SETTINGS:
                 self.children(element, flow)
 
-    def is_left_out(self, properties: Element | None, flow: Flow) -> bool:
+    def is_left_out(self, run: Element, properties: Element | None, flow: Flow) -> bool:
         """Hidden, or struck through, which is how comparing programs show a deletion."""
-        if properties is None:
-            return False
-        styled = [style.find("{*}rPr") for _, style in self.styles.lineage(value(properties, "rStyle"))]
+        own = [] if properties is None else [properties, *self.styles.of_runs(value(properties, "rStyle"))]
         marks = {
             local_name(mark): is_on(mark)
-            for settings in reversed([properties, *styled])  # The nearest has the last word.
-            if settings is not None
+            for settings in reversed(own + self.inherited)  # The nearest has the last word.
             for mark in settings.iterchildren("{*}vanish", "{*}strike", "{*}dstrike")
         }
+        if not any(marks.values()):
+            return False
+        length = sum(len((text.text or "").strip()) for text in run.iterchildren("{*}t"))
         if marks.get("strike") or marks.get("dstrike"):
-            flow.root.redline |= any((text.text or "").strip() for text in properties.itersiblings("{*}t"))
-        return any(marks.values())
+            flow.root.redline |= length > 0
+        else:
+            flow.root.hidden += length
+        return True
 
     def pass_over(self, element: Element, flow: Flow) -> None:
         """A field may begin in text that is shown and end in text that is not."""
@@ -223,5 +231,5 @@ class _Walk:
         # Behind the text of a header it is a letterhead; in the body it may be a signed page.
         letterhead = element.get("behindDoc") == "1" and flow is not flow.root
         if extent is not None and not letterhead and element.find(".//{*}pic") is not None:
-            flow.picture(float(extent.get("cx", 0)) * float(extent.get("cy", 0)) / _EMUS_AN_INCH**2)
+            flow.picture(*(float(extent.get(side, 0)) / _EMUS_AN_INCH for side in ("cx", "cy")))
         self.children(element, flow)

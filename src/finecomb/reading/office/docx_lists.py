@@ -31,6 +31,9 @@ class Styles:
             yield name, self._styles[name]
             name = value(self._styles[name], "basedOn")
 
+    def of_runs(self, name: str | None) -> list[Element]:
+        return [format for _, style in self.lineage(name) for format in style.iterchildren("{*}rPr")]
+
 
 class Lists:
     def __init__(self, root: Element | None, styles: Styles) -> None:

@@ -55,6 +55,10 @@ class Fields:
         self._counters, self._uses = counters, uses
         self._open: list[_Field] = []
 
+    @property
+    def in_code(self) -> bool:
+        return any(each.in_code for each in self._open)
+
     def begin(self) -> None:
         self._open.append(_Field())
 

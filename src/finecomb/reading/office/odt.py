@@ -20,7 +20,7 @@ _STYLES = {
 }
 _STYLES |= {"01, 02, 03, ...": "decimalZero", "1st, 2nd, 3rd, ...": "ordinal"}
 _STYLES |= {"One, Two, Three, ...": "cardinalText", "First, Second, Third, ...": "ordinalText"}
-_LEFT_OUT = {"annotation", "number", "note-citation", "forms", "title", "desc", "binary-data", "ruby-text"}
+_LEFT_OUT = {"number", "note-citation", "forms", "title", "desc", "binary-data", "ruby-text"}
 _LEFT_OUT |= {"table-of-content-source", "alphabetical-index-source", "script"}
 _SHAPES = {"text-box", "custom-shape", "rect", "ellipse"}
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
@@ -105,6 +105,7 @@ class _Walk:
 
     def add(self, text: str | None, flow: Flow) -> None:
         flow.root.redline |= self.struck and bool(text)
+        flow.root.hidden += len(text or "") * self.hidden
         if text and not (self.open_deletions or self.struck or self.hidden):
             flow.add(_WHITE_SPACE.sub(" ", text))
 
@@ -136,6 +137,8 @@ class _Walk:
                     f"{given.get('note-class', 'footnote').title()} {element.findtext('{*}note-citation')}"
                 )
                 flow.aside(self.apart(element, flow), label)
+            case "annotation":
+                flow.root.commented = True
             case "tracked-changes":
                 flow.root.redline |= len(element) > 0
                 regions = element.iterfind("{*}changed-region[{*}deletion]")
@@ -149,7 +152,7 @@ class _Walk:
             ):
                 flow.unread("embedded file")
             case "frame" if element.find("{*}image") is not None:
-                flow.picture(inches(given.get("width", "")) * inches(given.get("height", "")))
+                flow.picture(inches(given.get("width", "")), inches(given.get("height", "")))
             case _ if name in _SHAPES:
                 flow.aside(self.apart(element, flow))
             case _ if name not in _LEFT_OUT:

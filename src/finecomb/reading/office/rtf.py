@@ -23,7 +23,7 @@ _CHARACTERS = {
 }  # fmt: skip
 _MODES = {
     **dict.fromkeys(["colortbl", "stylesheet", "info", "objdata", "annotation"], "skip"),
-    **dict.fromkeys(["levelnumbers", "pn", "sn"], "skip"),
+    **dict.fromkeys(["levelnumbers", "pn"], "skip"),
     **dict.fromkeys(["shprslt", "nonshppict", "nonesttables", "xe", "tc"], "skip"),
     **dict.fromkeys(["listtable", "listoverridetable"], "lists"),
     **dict.fromkeys(["listtext", "pntext"], "number"),
@@ -32,7 +32,7 @@ _MODES = {
     **dict.fromkeys(["shptxt", "dptxbxtext"], "box"),
     "fonttbl": "fonts", "leveltext": "template", "footnote": "Footnote", "pict": "picture",
     "field": "field", "fldinst": "code", "formfield": "form", "ffl": "choice", "listname": "name",
-    "sv": "shape",
+    "sn": "property", "sv": "shape",
 }  # fmt: skip
 _OPEN = {"shpinst", "do", "shppict", "nesttableprops"}
 """Optional groups that hold text. Any other that is marked optional is skipped, as the format asks."""
@@ -80,6 +80,9 @@ class _Walk:
         self.settings: dict[str, int] = {}
         """Of the picture or the form field that is being given."""
         self.choices: list[str] = []
+        self.edges: dict[str, int] = {}
+        self.property = ""
+        """The edges of the latest shape, and the name of its latest property."""
         self.optional, self.to_skip, self.surrogate = False, 0, ""
         self.printed: dict[Flow, str] = {}
         self.cut = False
@@ -106,6 +109,7 @@ class _Walk:
             raw, self.to_skip = raw[self.to_skip :], max(self.to_skip - len(raw), 0)
             self.add(raw.decode(self.encoding(), errors="replace"))
         elif word in _MODES or (optional and word not in _OPEN):
+            self.flow.commented |= word == "annotation"
             self.open(_MODES.get(word, "skip"))
         elif self.to_skip and word in _CHARACTERS:
             self.to_skip -= 1
@@ -115,6 +119,8 @@ class _Walk:
 
     def open(self, mode: str) -> None:
         group = self.group
+        if mode == "shape" and self.property == "gtextUNICODE":  # WordArt, and LibreOffice's shapes.
+            mode = "box"
         group.mode, group.opened, group.gathered = mode, True, []
         if mode in ("picture", "form"):
             self.settings, self.choices = {}, []
@@ -139,6 +145,8 @@ class _Walk:
                 group.flow.add(form_value(self.settings.get("fftype", 0), chosen, default, self.choices))
             case "name":
                 self.lists.name = "".join(group.gathered).strip("; ")
+            case "property":
+                self.property = "".join(group.gathered).strip()
             case "template":
                 self.lists.template("".join(group.gathered))
             case "number":
@@ -151,12 +159,16 @@ class _Walk:
                 label = "" if group.mode == "box" else f"{group.mode} {self.notes[group.mode]}"
                 self.group.flow.aside(group.flow, label)
             case "picture":
-                width, height = (
-                    self.settings.get(goal, 0) * self.settings.get(scale, 100) / 144_000
-                    for goal, scale in (("picwgoal", "picscalex"), ("pichgoal", "picscaley"))
-                )
                 if group.flow is self.flow:  # In a header it is a letterhead.
-                    self.flow.picture(width * height)
+                    self.flow.picture(
+                        self.inches("picwgoal", "picscalex", "shpleft", "shpright"),
+                        self.inches("pichgoal", "picscaley", "shptop", "shpbottom"),
+                    )
+
+    def inches(self, goal: str, scale: str, start: str, end: str) -> float:
+        """One side of a picture. A floating one may have only its shape's."""
+        own = self.settings.get(goal, 0) * self.settings.get(scale, 100) / 100
+        return (own or self.edges.pop(end, 0) - self.edges.pop(start, 0)) / 1_440
 
     def word(self, word: str, number: int | None) -> None:
         group, value = self.group, 1 if number is None else number
@@ -197,6 +209,8 @@ class _Walk:
                 group.marks = group.marks | {word} if value else group.marks - {word}
             case "ftnalt" if group.mode == "Footnote":
                 group.mode = "Endnote"
+            case "shpleft" | "shptop" | "shpright" | "shpbottom":
+                self.edges[word] = value
             case "objemb":
                 self.flow.unread("embedded file")
 
@@ -215,7 +229,7 @@ class _Walk:
         if not text:
             return
         self.flow.redline |= bool(group.marks - {"v"})
-        if group.mode in ("number", "template", "choice", "name"):
+        if group.mode in ("number", "template", "choice", "name", "property"):
             group.gathered.append(text)
         elif group.mode == "fonts":
             self.font_names.setdefault(group.font, text.partition(";")[0].strip())
@@ -224,6 +238,7 @@ class _Walk:
             self.fields.add(in_font(font, text), group.flow)
         else:
             self.cut |= "deleted" in group.marks
+            self.flow.hidden += len(text) * (group.marks == {"v"} and not self.fields.in_code)
 
     def end_paragraph(self, word: str) -> None:
         group, flow = self.group, self.group.flow

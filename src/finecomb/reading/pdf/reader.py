@@ -1,6 +1,7 @@
 """A PDF's pages, and what OCR needs of those that are scans."""
 
 import io
+import math
 import re
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -18,6 +19,7 @@ from finecomb.reading.limits import Refusal
 from finecomb.reading.pdf.opening import Frame, open_pdf
 from finecomb.reading.pdf.triage import is_garbled, is_invisible, shows_more
 from finecomb.reading.pdf.typed import TypedText, annotations
+from finecomb.reading.problems import noted
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -31,12 +33,13 @@ _SCAN_SIDES = (1_600, 4_000)
 
 
 def read_pdf(data: bytes, passwords: Sequence[str]) -> Reading:
-    pages, characters, redline = [], 0, False
+    pages, characters, redline, commented = [], 0, False, False
     with open_pdf(data, passwords) as pdf:
         for index in range(len(pdf)):
-            page, marked = _read_page(pdf, index)
+            page, marked, has_comments = _read_page(pdf, index)
             pages.append(page)
             redline |= marked
+            commented |= has_comments
             characters += len(page.text)
             limits.check_characters(characters)
         unseen = _attached(pdf) and PDF_ATTACHMENT not in data
@@ -45,9 +48,8 @@ def read_pdf(data: bytes, passwords: Sequence[str]) -> Reading:
         problems.append("The PDF is cut short, so text may be missing. Ask for a new copy.")
     if unseen:
         problems.append("The files attached to the PDF were not read. Save them into the room.")
-    return Reading(
-        format="pdf", pages=tuple(pages), paged=True, problem=" ".join(problems) or None, redline=redline
-    )
+    reading = Reading(format="pdf", pages=tuple(pages), paged=True, redline=redline)
+    return noted(reading, lost=" ".join(problems), left_out=["comments"] * commented)
 
 
 def attachments(data: bytes, passwords: Sequence[str]) -> list[tuple[str, bytes]]:
@@ -81,8 +83,8 @@ def _pinned(pdf: pdfium.PdfDocument) -> list[pdfium.PdfAttachment]:
     return [pdfium.PdfAttachment(handle, pdf) for handle in handles if handle]
 
 
-def _read_page(pdf: pdfium.PdfDocument, index: int) -> tuple[Page, bool]:
-    """The page, and whether it is a redline's."""
+def _read_page(pdf: pdfium.PdfDocument, index: int) -> tuple[Page, bool, bool]:
+    """The page, whether it is a redline's, and whether it has comments."""
     try:
         with closing(pdf[index]) as page:
             typed = TypedText(page)
@@ -92,11 +94,11 @@ def _read_page(pdf: pdfium.PdfDocument, index: int) -> tuple[Page, bool]:
     except pdfium.PdfiumError:
         lost = True
     if lost:
-        return Page("", problem="it is damaged"), False
+        return Page("", problem="it is damaged"), False, False
     redline = typed.redline or (
         _BALLOON in text and any(line.text.startswith(_BALLOON) for line in typed.lines)
     )
-    return Page("", problem=limits.WAITING) if scanned else Page(text), redline
+    return Page("", problem=limits.WAITING) if scanned else Page(text), redline, typed.commented
 
 
 def _has_content(pdf: pdfium.PdfDocument, index: int) -> bool:
@@ -116,6 +118,8 @@ def _has_content(pdf: pdfium.PdfDocument, index: int) -> bool:
 def scan_of(pdf: pdfium.PdfDocument, number: int) -> "tuple[Image, list[tuple[str, Rect]]]":
     """A page's picture, and the lines on it that need no OCR."""
     with closing(pdf[number - 1]) as page:
+        for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+            limits.check_pixels(math.prod(image.get_px_size()))
         typed, frame = TypedText(page), Frame(page)
         lines = [] if is_garbled(typed, compose(typed.lines)) else typed.lines
         known = [

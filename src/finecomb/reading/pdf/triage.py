@@ -6,7 +6,7 @@ from itertools import pairwise
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from finecomb.reading.geometry import area, overlap
+from finecomb.reading.geometry import Rect, area, overlap
 from finecomb.reading.pdf.drawings import unchecked
 from finecomb.reading.pdf.layers import is_misread
 from finecomb.reading.pdf.opening import Frame
@@ -16,6 +16,8 @@ _FULL_PAGE = 1_200
 """With this many characters and no tall gap between its lines, a picture in a margin is a letterhead."""
 _TALL_GAP = 0.17
 _LEAST_PICTURE = 0.06
+_CLAUSE_WIDTH, _CLAUSE_HEIGHT = 0.5, 0.025
+"""A smaller picture of this shape, between the margins, may be a pasted clause."""
 _TYPED_SHARE = 0.2
 """Lines that cover less of a picture than this are a stamp or filled blanks, not its text."""
 _OUTLINED_SEGMENTS = 2_000
@@ -58,17 +60,28 @@ def shows_more(page: pdfium.PdfPage, typed: TypedText, text: str) -> bool:
         return False
     frame = Frame(page)
     pictures = [frame.displayed(picture) for picture in set(drawings.pictures)]
-    if text and sum(map(area, pictures)) < _LEAST_PICTURE:
+    if text and not _may_hold_text(pictures):
         return False
     lines = [frame.displayed(typed.rect(line.first, line.first + len(line.text))) for line in typed.lines]
     if len(text) >= _FULL_PAGE and _tallest_gap(page, typed) < _TALL_GAP:
-        pictures = [picture for picture in pictures if picture[1] > 0.12 and picture[3] < 0.88]
-    bare = sum(
-        overlap(picture, (0, 0, 1, 1))
+        pictures = [picture for picture in pictures if _between_margins(picture)]
+    bare = [
+        picture
         for picture in pictures
         if sum(overlap(picture, line) for line in lines) < _TYPED_SHARE * area(picture)
+    ]
+    return (_may_hold_text(bare) or not text) and not _has_ocr_layer(typed, text)
+
+
+def _may_hold_text(pictures: list[Rect]) -> bool:
+    return sum(overlap(picture, (0, 0, 1, 1)) for picture in pictures) >= _LEAST_PICTURE or any(
+        right - left > _CLAUSE_WIDTH and bottom - top > _CLAUSE_HEIGHT
+        for left, top, right, bottom in filter(_between_margins, pictures)
     )
-    return (bare >= _LEAST_PICTURE or not text) and not _has_ocr_layer(typed, text)
+
+
+def _between_margins(picture: Rect) -> bool:
+    return picture[1] > 0.12 and picture[3] < 0.88
 
 
 def is_invisible(typed: TypedText, index: int) -> bool:

@@ -22,6 +22,10 @@ _HYPHEN = "\ufffe"
 _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]")
 _ASKEW = 0.17
 """In quarter turns: 15 degrees, more than any scan is skewed."""
+_COMMENTS = {
+    raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_HIGHLIGHT, raw.FPDF_ANNOT_UNDERLINE, raw.FPDF_ANNOT_SQUIGGLY,
+    raw.FPDF_ANNOT_STRIKEOUT, raw.FPDF_ANNOT_CARET,
+}  # fmt: skip
 _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _FILLED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 
@@ -42,7 +46,8 @@ class TypedText:
         self._added: list[Rect] = []
         self._aside: list[tuple[str, int]] = []
         self._quarters = 0
-        lines = self._lines(self._characters())
+        text = self._characters()
+        lines = self._lines(text)
         self.drawings = Drawings(page)
         rules = (
             [turn(rule, self._quarters) for rule in self.drawings.rules]
@@ -51,11 +56,12 @@ class TypedText:
         )
         struck = find_struck(lines, rules, self._locate)
         self.redline = bool(struck)
-        self.stamped = False
-        """It has an annotation that may show anything, even a whole scan."""
+        self.commented = self.stamped = False
+        """A stamp is an annotation that may show anything, even a whole scan."""
         for subtype, annotation in annotations(page):
             self.redline |= subtype == raw.FPDF_ANNOT_STRIKEOUT
             self.stamped |= subtype == raw.FPDF_ANNOT_STAMP
+            self.commented |= subtype in _COMMENTS and bool(_contents(annotation))
             if (value := _value(page, subtype, annotation)) and (rect := _place(annotation)):
                 lines.append(self._add(value, rect))
         self.lines = arrange(lines, self._locate)
@@ -63,9 +69,8 @@ class TypedText:
             self.lines = without(struck, self.lines)
         self.level = len(self.lines)
         """How many of the lines are level. Watermarks and stamps up the margin follow them."""
-        for part, first in self._aside:  # Each is a paragraph, below all else.
-            top = (self.lines[-1].bottom if self.lines else 0) + 1_000
-            self.lines.append(Line(part, first, 0, top, 1, top + 10))
+        for part, first in self._aside:
+            self.lines.append(self._below(part, first, text))
 
     def rect(self, first: int, end: int) -> Rect:
         """Where some characters of one line are, in the page's points with y negated."""
@@ -133,6 +138,19 @@ class TypedText:
             return []
         return [Line(part[:end], first, *enclose([self._locate(first), self._locate(first + end - 1)]))]
 
+    def _below(self, part: str, first: int, text: str) -> Line:
+        """What was set aside is a paragraph below all else. PDFium may give it letter by letter."""
+        last = self.lines[-1] if self.lines else Line("", 0, 0, 0, 0, 0)
+        if len(self.lines) > self.level:
+            end = last.first + len(last.text)
+            one, other = self._locate(end - 1), self._locate(first)
+            size = max(one[2] - one[0], one[3] - one[1])
+            gap = max(other[0] - one[2], one[0] - other[2], other[1] - one[3], one[1] - other[3])
+            if gap < size:
+                left = last.right + (10 if gap > 0.15 * size or " " in text[end:first] else 0)
+                return Line(part, first, left, last.top, left + 1, last.bottom)
+        return Line(part, first, 0, last.bottom + 1_000, 1, last.bottom + 1_010)
+
     def _characters(self) -> str:
         """One character for each of PDFium's, so that an offset is an index."""
         if self.count <= 0:
@@ -187,7 +205,7 @@ def _place(annotation: object) -> Rect | None:
 def _value(page: pdfium.PdfPage, subtype: int, annotation: object) -> str:
     """What was typed into a field or onto the page, which is no part of its content."""
     if subtype == raw.FPDF_ANNOT_FREETEXT:
-        return _string(partial(raw.FPDFAnnot_GetStringValue, annotation, b"Contents"))
+        return _contents(annotation)
     if subtype != raw.FPDF_ANNOT_WIDGET:
         return ""
     form = page.formenv
@@ -199,6 +217,10 @@ def _value(page: pdfium.PdfPage, subtype: int, annotation: object) -> str:
     # Merging PDFs often drops the form and keeps its fields.
     value = _string(partial(raw.FPDFAnnot_GetStringValue, annotation, b"V"))
     return {"Off": "☐", "Yes": "☒", "On": "☒"}.get(value, value)
+
+
+def _contents(annotation: object) -> str:
+    return _string(partial(raw.FPDFAnnot_GetStringValue, annotation, b"Contents"))
 
 
 def _string(get: Callable[..., int]) -> str:
