@@ -158,6 +158,16 @@ def test_a_consents_status_and_owner_are_saved_as_they_change(page, visit, deal)
     assert (lease.consent_status, lease.consent_owner) == ("not-needed", "Ben")
 
 
+def test_a_page_from_before_a_restart_says_that_its_edit_was_not_saved(page, visit, deal):
+    visit("consents")
+    page.context.clear_cookies()
+    status = page.get_by_label("Status").first
+    status.select_option("needed")
+    expect(page.locator("#toast")).to_contain_text("restarted, so nothing was saved")
+    expect(status).to_have_attribute("data-edited", "")
+    assert not deal.decided_names()
+
+
 def test_markup_in_a_document_its_name_or_a_note_is_shown_as_text(page, visit):
     visit(HOSTILE_NAME, "?field=topic:change-of-control")
     page.keyboard.press("n")

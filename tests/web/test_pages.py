@@ -119,6 +119,11 @@ def test_the_end_of_a_review_by_another_process_is_news(client, deal):
     assert client.get("status").json()["state"] != running
 
 
+def test_a_file_that_has_left_is_not_counted_as_in_the_room(client, deal):
+    deal.intake.mark_departed("c/lease.txt")
+    assert "4 in the room, and 1 gone" in client.get("summary").text
+
+
 def test_scripts_are_served_as_scripts_whatever_the_system_takes_them_for(deal):
     mimetypes.add_type("text/plain", ".js")
     with serving(deal.folder) as server, httpx.Client(trust_env=False) as client:

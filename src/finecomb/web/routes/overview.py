@@ -6,7 +6,6 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 
 from finecomb.export.chart import LEADING
-from finecomb.export.summary import UNFINISHED
 from finecomb.web.cells import cell_of
 from finecomb.web.given import Offset, TheDesk
 from finecomb.web.pages import render
@@ -38,7 +37,8 @@ def summary(request: Request, desk: TheDesk) -> Response:
         statuses=Counter(row.status for row in room.rows),
         troubled=[row for row in room.rows if not row.read_in_full or row.departed or row.stale],
         progress=[(field, Counter(cell_of(row, field).state for row in room.rows)) for field in leading],
-        unfinished=UNFINISHED if not running and (waiting or not desk.deal.finished()) else "",
+        unfinished=not running and (waiting or not desk.deal.finished()),
+        departed=sum(row.departed for row in room.rows),
         resumable=waiting,
     )
 

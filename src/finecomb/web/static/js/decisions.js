@@ -135,3 +135,6 @@ on("submit", ".finding form", async (form, event) => {
 });
 
 bind("u", undoLast);
+
+// A decision that waits behind another has not been sent yet.
+addEventListener("beforeunload", (event) => pending.size > 1 && event.preventDefault());

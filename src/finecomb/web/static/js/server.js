@@ -18,6 +18,9 @@ export async function request(address, options) {
     throw new Refusal("finecomb does not answer, so nothing was saved. Is `finecomb serve` still running?");
   }
   if (response.ok) return response;
+  if (response.status === 401) {
+    throw new Refusal("finecomb has been restarted, so nothing was saved. Open the new address that it printed.");
+  }
   const isJson = response.headers.get("content-type") === "application/json";
   throw new Refusal(isJson ? (await response.json()).error : await response.text(), response.status);
 }
