@@ -4,10 +4,7 @@ import httpx
 import pytest
 
 from finecomb.deal import Deal
-from tests.web.serving import serving, small_deal
-
-PATIENCE = 90_000
-"""In milliseconds. Only a fault waits this long, so a busy machine fails nothing."""
+from tests.web.serving import PATIENCE, serving, small_deal
 
 
 @pytest.fixture

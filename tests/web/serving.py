@@ -28,6 +28,9 @@ TEXT, PDF = "a/supply.txt", "b/supply.pdf"
 HOSTILE = '<img src=x onerror="window.attacked=1"><script>window.attacked=1</script>{{7*7}}'
 HOSTILE_NAME = '<img src=x onerror="window.attacked=1">.txt'
 
+PATIENCE = 90_000
+"""In milliseconds. Only a fault waits this long, so a busy machine fails nothing."""
+
 FIELDS = [
     Field(id="change-of-control", type="topic", title="Change of control"),
     Field(id="anti-assignment", type="topic", title="Assignment"),

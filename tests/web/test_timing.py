@@ -1,11 +1,12 @@
 """In Chromium, with the server's replies held back, as on a busy machine."""
 
 from contextlib import contextmanager
+from time import monotonic
 
 from playwright.sync_api import expect
 
 from finecomb.deal import Change
-from tests.web.serving import ASSIGNMENT, CONTROL, PAYMENT, TEXT, store
+from tests.web.serving import ASSIGNMENT, CONTROL, PATIENCE, PAYMENT, TEXT, store
 
 
 @contextmanager
@@ -14,7 +15,9 @@ def held(page, pattern):
     seen, replies = [], []
 
     def arrived():
+        deadline = monotonic() + PATIENCE / 1000
         while not replies:
+            assert monotonic() < deadline, f"The page never asked for {pattern}."
             page.wait_for_timeout(20)
 
     def hold(route):
