@@ -7,6 +7,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from public_data import DATA
 from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
@@ -15,7 +16,6 @@ from finecomb.reading.plain import decode
 from finecomb.text.clusters import CLUSTERS, TABLE, Clusters
 from finecomb.text.tokens import tokenise_text
 
-CORPUS = Path(__file__).parents[2] / "shared" / "data" / "edgar"
 # A word that few contracts use is usually a name, and has too few contexts to place it.
 LEAST_USES, LEAST_DOCUMENTS = 5, 3
 SAMPLES = ("terminate", "assign", "consent", "merger", "delaware", "thirty", "affiliates")
@@ -23,7 +23,7 @@ SAMPLES = ("terminate", "assign", "consent", "merger", "delaware", "thirty", "af
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", nargs="?", type=Path, default=CORPUS, help="a folder of .txt files")
+    parser.add_argument("corpus", nargs="?", type=Path, default=DATA / "edgar", help="a folder of .txt files")
     paths = sorted(parser.parse_args().corpus.rglob("*.txt"))
     if not paths:
         parser.error("the corpus holds no .txt files")

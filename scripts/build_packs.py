@@ -1,4 +1,4 @@
-"""Rebuild the built-in packs from the public data in ../shared/data.
+"""Rebuild the built-in packs from the public data in ../shared/data (see docs/credits.md).
 
     pip install -e ".[rebuild]"
     python scripts/build_packs.py [commercial] [nda]
@@ -9,6 +9,7 @@ and used again for as long as the sentences and labels stay the same. Each pack 
 """
 
 import argparse
+import hashlib
 import os
 from pathlib import Path
 
@@ -100,11 +101,13 @@ def topic_model(source: Source, folder: Path, jobs: int) -> tuple[stacked.Stacke
 
 
 def fine_tuned(arrays: dict[str, np.ndarray], folder: Path, jobs: int) -> dict[str, np.ndarray]:
+    """From the last build, if that learned from the very same lesson."""
     kept = folder / "encoder.npz"
-    if not kept.exists() or np.load(kept)["digest"] != arrays["digest"]:
+    digest = hashlib.sha256(b"".join(array.tobytes() for array in arrays.values())).hexdigest()
+    if not kept.exists() or np.load(kept)["digest"] != digest:
         from fine_tune import fine_tune
 
-        np.savez(kept, digest=arrays["digest"], **fine_tune(arrays, lesson.base_weights(), jobs=jobs))
+        np.savez(kept, digest=digest, **fine_tune(arrays, lesson.base_weights(), jobs=jobs))
     return dict(np.load(kept))
 
 

@@ -8,12 +8,12 @@ import hashlib
 from pathlib import Path
 
 import msgspec
+from public_data import DATA
 
 from finecomb.reading import read
 from finecomb.record import Example, Passage, Record
 from finecomb.text.assemble import assemble
 
-FILINGS = Path(__file__).resolve().parents[2] / "shared" / "data" / "edgar"
 LABELS = Path(__file__).with_suffix(".json")
 
 
@@ -29,14 +29,14 @@ class _Labels(msgspec.Struct, frozen=True):
     documents: list[_Filing]
 
 
-def edgar_examples(filings: Path = FILINGS) -> list[Example]:
+def edgar_examples() -> list[Example]:
     """The labelled filings, each named by its path inside the collection."""
     labels = msgspec.json.decode(LABELS.read_bytes(), type=_Labels)
-    return [_example(filing, filings) for filing in labels.documents]
+    return [_example(filing) for filing in labels.documents]
 
 
-def _example(filing: _Filing, filings: Path) -> Example:
-    path = filings / filing.path
+def _example(filing: _Filing) -> Example:
+    path = DATA / "edgar" / filing.path
     data = path.read_bytes()
     if hashlib.sha256(data).hexdigest() != filing.sha256:
         raise ValueError(f"{path} is not the file that was labelled: its SHA-256 should be {filing.sha256}.")

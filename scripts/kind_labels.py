@@ -6,7 +6,8 @@ kind from the title that its filer gave it.
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
+
+from public_data import DATA
 
 from finecomb.document import Document
 from finecomb.labels import load_labels
@@ -14,8 +15,6 @@ from finecomb.packs.kinds import AMENDMENT, NDA, OTHER
 from finecomb.reading import read
 from finecomb.record import Record
 from finecomb.text.assemble import assemble
-
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 _MERGED = {
     "supply": "supply manufacturing",
@@ -27,7 +26,7 @@ _MERGED = {
     "marketing": "marketing promotion sponsorship endorsement co-branding affiliate",
     "franchise": "franchise",
 }
-CUAD_KINDS = {narrow: kind for kind, merged in _MERGED.items() for narrow in merged.split()}
+_CUAD_KINDS = {narrow: kind for kind, merged in _MERGED.items() for narrow in merged.split()}
 KNOWN_KINDS = (*_MERGED, AMENDMENT)
 """The kinds that a pack trained on CUAD has seen."""
 
@@ -36,24 +35,22 @@ _BY_FILED_TITLE = {"lease": r"\blease\b", "credit": r"\bloan\b|credit"}
 _FOLDERS = {"retirement": "benefit-plan", "severance": "employment", "software_license": "licence"}
 
 
-def cuad_kind(labels: Record) -> str:
+def _cuad_kind(labels: Record) -> str:
     """The kind of a contract loaded with `kinds.csv` and `master_clauses.csv`."""
     title = " ".join(fact.value for fact in labels.facts.get("document-name", ()))
-    return _match(_BY_TITLE, title) or CUAD_KINDS[labels.kind]
+    return _match(_BY_TITLE, title) or _CUAD_KINDS[labels.kind]
 
 
-def kind_labels(data: Path = DATA) -> Iterator[tuple[Document, str]]:
-    cuad = [data / "cuad" / name for name in ("train.json", "kinds.csv", "master_clauses.csv")]
+def kind_labels() -> Iterator[tuple[Document, str]]:
+    cuad = [DATA / "cuad" / name for name in ("train.json", "kinds.csv", "master_clauses.csv")]
     for document, labels in load_labels(cuad).examples:
-        yield document, cuad_kind(labels)
-    for document, _ in load_labels(
-        [data / "contractnli" / name for name in ("train.json", "dev.json")]
-    ).examples:
+        yield document, _cuad_kind(labels)
+    ndas = [DATA / "contractnli" / name for name in ("train.json", "dev.json")]
+    for document, _ in load_labels(ndas).examples:
         yield document, NDA
-    for path in sorted((data / "edgar").glob("*/*.txt")):
-        kind = _match(_BY_TITLE | _BY_FILED_TITLE, path.stem) or _FOLDERS.get(
-            path.parent.name, path.parent.name
-        )
+    for path in sorted((DATA / "edgar").glob("*/*.txt")):
+        folder = path.parent.name
+        kind = _match(_BY_TITLE | _BY_FILED_TITLE, path.stem) or _FOLDERS.get(folder, folder)
         document = assemble(read(path.read_bytes()))
         # One filing is only an encoded PDF.
         if not document.text.lstrip().startswith("<PDF>"):

@@ -4,7 +4,6 @@ The encoder has an output for each topic, and a cue for each choice of each ques
 belongs to a whole clause, so its cues learn from a bag of sentences, of which any one may say it.
 """
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -81,10 +80,9 @@ def lesson(
     reviewed = np.repeat(studied.reviewed, counts, axis=0)
     targets[:, :topics] = np.where(reviewed, np.concatenate(studied.targets), -1)
     targets[~reviewed.all(axis=1), topics:] = -1
-
-    targets[
-        np.ix_(~open_, [column for column, topic in enumerate(studied.topics) if topic in NOT_PROVISIONS])
-    ] = -1
+    # Names and dates open no sentence, so they must not draw others into the lesson.
+    names_and_dates = [column for column, topic in enumerate(studied.topics) if topic in NOT_PROVISIONS]
+    targets[np.ix_(~open_, names_and_dates)] = -1
 
     bags, bag_cues = [], []
     for example, truth, first in zip(examples, studied.targets, offsets(counts), strict=False):
@@ -99,12 +97,8 @@ def lesson(
                 bags.append(first + rows)
                 bag_cues.append(wanted)
 
-    tokens = np.array([piece for line in lines for piece in line.pieces], np.uint16)
     return {
-        "digest": np.array(
-            hashlib.sha256(tokens.tobytes() + targets.tobytes() + open_.tobytes()).hexdigest()
-        ),
-        "tokens": tokens,
+        "tokens": np.array([piece for line in lines for piece in line.pieces], np.uint16),
         "bounds": offsets([len(line.pieces) for line in lines]),
         "context": np.array([line.context for line in lines], np.uint8),
         "folds": np.repeat(studied.folds, counts).astype(np.int8),

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 from edgar_labels import edgar_examples
-from kind_labels import DATA, KNOWN_KINDS
+from kind_labels import KNOWN_KINDS
+from public_data import DATA
 
 from finecomb.field import Field
 from finecomb.labels import load_labels
