@@ -52,7 +52,7 @@ _CONTRACTUAL = (
 )
 # A letter binds in plain words.
 _PLEDGES = "we will", "you will", "will not", "may not", "will pay", "we offer", "to offer"
-_SECRECY = "confidential confidentiality confidence disclose disclosure disclosed secret secrecy proprietary"
+_SECRECY = "confidential confidentiality disclose disclosure disclosed secret secrecy proprietary"
 
 _BODY = 6000
 _TITLE_BONUS, _NDA_BONUS, _LEAST = 3.0, 0.7, 0.35
