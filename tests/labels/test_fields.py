@@ -91,3 +91,9 @@ def test_a_sheet_may_name_a_declared_field_by_its_title(room, sheet, tmp_path):
         sheet([(ACME, "is it barred", "Y", ASSIGN)]), room=room, fields=tmp_path / "fields.toml"
     )
     assert view(labels) == {(ACME, "question", "q1"): ("Yes",), (ACME, "topic", "transfer"): [ASSIGN]}
+
+
+def test_one_question_s_evidence_does_not_stand_for_a_wider_built_in_topic(room, sheet):
+    rows = [(ACME, "assignment-needs-notice", "no", ""), (LEASE, "assignment-needs-notice", "yes", RENT)]
+    labels = load_labels(sheet(rows), room=room)
+    assert [each.id for each in labels.fields if each.type == "topic"] == ["assignment-needs-notice"]

@@ -94,6 +94,7 @@ def test_a_bad_row_is_reported_and_is_no_negative_example(row, problem, room, sh
     ("written", "other", "expected"),
     [
         ("03/04/2019", "25/12/2019", "2019-04-03"),
+        ("03/04/2019 00:00", "25/12/2019 00:00", "2019-04-03"),
         ("03.04.2019", "12/25/2019", "2019-03-04"),
         ("03/04/2019", "2019-12-25", None),
         ("43558", "2019-12-25", None),
@@ -164,7 +165,7 @@ def test_a_question_s_quote_with_no_document_is_its_evidence(sheet):
         (b"document,field,answer\na.pdf,q,yes\n", "--room"),
         (b"PK\x03\x04 cut short", "cannot be read as an XLSX"),
         (b"\xd0\xcf\x11\xe0", "Save it as XLSX or CSV"),
-        (b'{"data": [{"title"', "neither JSON nor records"),
+        (b'{"data": [{"title"', "neither JSON .* nor records"),
         (b'{"data": [1]}', "neither records nor"),
     ],
 )
@@ -172,3 +173,55 @@ def test_a_file_that_gives_no_labels_says_why(data, message, tmp_path):
     (tmp_path / "labels").write_bytes(data)
     with pytest.raises(FinecombError, match=message):
         load_labels(tmp_path / "labels")
+
+
+def test_a_topic_with_one_quote_lost_is_not_learned_from_the_others_alone(room, sheet):
+    rows = [
+        (ACME, "t", "", ASSIGN),
+        (ACME, "t", "", "The Buyer may look at the books."),
+        (BERARD, "t", "none", ""),
+    ]
+    labels = load_labels(sheet(rows), room=room)
+    assert view(labels) == {(BERARD, "topic", "t"): []}
+    assert len(labels.problems) == 1 and "row 3" in labels.problems[0]
+
+
+@pytest.mark.parametrize("name", ["Start", "Effective date"])
+def test_a_spreadsheet_s_day_numbers_are_dates_where_a_document_states_one(name, room, sheet):
+    labels = load_labels(sheet([("lease", name, "43470", ""), (ACME, name, "43558.0", "")]), room=room)
+    assert sorted(view(labels).values()) == [["2019-01-05"], ["2019-04-03"]]
+    assert [each.value for each in labels.fields] == ["date"] and not labels.problems
+
+
+def test_day_numbers_that_no_document_bears_out_are_reported(room, sheet):
+    with pytest.raises(FinecombError, match=r"row 2: 43558 may be a spreadsheet's number for 2019-04-03"):
+        load_labels(sheet([(ACME, "Start", "43558", "")]), room=room)
+
+
+def test_an_amount_is_not_taken_for_a_day_number(room, sheet):
+    (room / "loan.txt").write_text("The Lender shall lend 45,000 to the Borrower.")
+    labels = load_labels(sheet([("loan", "Sum", "45000", "")]), room=room)
+    assert list(view(labels).values()) == [("45000",)] and not labels.problems
+
+
+@pytest.mark.parametrize(
+    ("number_format", "expected"),
+    [('"$"#,##0', "$45,000"), ("#,##0.00 [$€-407]", "EUR 45,000"), ("[$£-809]#,##0", "GBP 45,000")],
+)
+def test_a_cell_formatted_as_currency_is_an_amount(number_format, expected, room, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Document", "Field", "Answer"])
+    book.active.append(["lease", "Rent", 45000])
+    book.active["C2"].number_format = number_format
+    book.save(tmp_path / "labels.xlsx")
+    labels = load_labels(tmp_path / "labels.xlsx", room=room)
+    assert field(labels, "fact", "rent").value == "money"
+    assert normalise("money", view(labels)["lease.txt", "fact", "rent"][0]) == expected
+
+
+def test_a_stray_remark_does_not_turn_a_topic_into_a_question(room, sheet):
+    labels = load_labels(
+        sheet([(ACME, "t", "", ASSIGN), (ACME, "t", "", AUDIT), (BERARD, "t", "TBC", "")]), room=room
+    )
+    assert view(labels) == {(ACME, "topic", "t"): [ASSIGN, AUDIT]}
+    assert len(labels.problems) == 1 and "row 4: t is a topic" in labels.problems[0]

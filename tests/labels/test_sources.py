@@ -1,8 +1,10 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from finecomb.deal import Change
+from finecomb.document import Span
 from finecomb.errors import FinecombError, UsageError
 from finecomb.field import Field
 from finecomb.labels import load_labels
@@ -66,6 +68,20 @@ def test_bad_lines_and_spans_are_reported_and_the_rest_is_kept(lines):
     assert "line 2" in labels.problems[0] and "0-9999 of far" in labels.problems[1]
 
 
+def test_offsets_that_a_data_frame_made_floats_of_are_read(lines):
+    floats = {key: float(offset) for key, offset in span(ASSIGN).items()}
+    records = [{"name": name, "text": TEXT, "passages": {"t": [floats]}} for name in "ab"]
+    assert list(view(load_labels(lines(*records))).values()) == [[ASSIGN]] * 2
+
+
+def test_a_record_s_date_that_reads_two_ways_is_reported(lines):
+    dated = [("a", "05/01/2019"), ("b", "2019-01-05")]
+    labels = load_labels(
+        lines(*({"name": name, "text": TEXT, "facts": {"d": [{"value": day}]}} for name, day in dated))
+    )
+    assert view(labels) == {("b", "fact", "d"): ["2019-01-05"]} and "a: 05/01/2019" in labels.problems[0]
+
+
 def test_records_merge_by_name_and_text(lines):
     first = {
         "name": "a",
@@ -99,6 +115,32 @@ def test_a_deal_gives_its_decisions_and_its_fields(tmp_path):
         deal.decide("a", Change("confirm", "t"), by="Ann")
     labels = load_labels(tmp_path / "deal")
     assert view(labels) == {("a", "topic", "t"): [ASSIGN]} and labels.fields == fields[:1]
+
+
+def test_accepting_a_passage_does_not_make_the_rest_of_its_document_negative(tmp_path):
+    record = Record(name="", text=TEXT, passages={"t": [passage(TEXT, ASSIGN)]}, states={"t": "found"})
+    records = [replace(record, name=name) for name in "ab"]
+    with make_deal(tmp_path / "deal", [Field(id="t", type="topic", title="Ours")], records) as deal:
+        deal.decide("a", Change("accept", "t", (Span(**span(ASSIGN)),)), by="Ann")
+        with pytest.raises(FinecombError, match="t: not learned from 1 document"):
+            load_labels(tmp_path / "deal")
+        deal.decide("b", Change("confirm", "t"), by="Ann")
+    labels = load_labels(tmp_path / "deal")
+    assert view(labels) == {("b", "topic", "t"): [ASSIGN]} and "These are all" in labels.problems[0]
+
+
+@pytest.mark.parametrize(
+    ("confidence", "topics", "expected"),
+    [(1, {}, [ASSIGN]), (0.9, {}, None), (1, {"q": [span(AUDIT) | {"confidence": 0.5}]}, None)],
+    ids=["checked evidence", "the machine's evidence", "the topic of its id is unchecked"],
+)
+def test_a_verified_answer_teaches_where_to_look_only_from_what_was_checked(
+    confidence, topics, expected, lines
+):
+    answer = {"choices": ["yes"], "evidence": [span(ASSIGN) | {"confidence": confidence}]}
+    record = {"name": "a", "text": TEXT, "passages": topics, "answers": {"q": answer}}
+    seen = view(load_labels(lines(record | {"verified": ["question:q"]})))
+    assert (seen["a", "question", "q"], seen.get(("a", "topic", "q"))) == (("yes",), expected)
 
 
 def test_cuad_s_json_is_read_with_or_without_repeated_categories(lines):

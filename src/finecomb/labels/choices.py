@@ -5,12 +5,19 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 _SHORT = {"y": "yes", "n": "no"}
+_ABSENT = {"", "-", "–", "—", "no", "none", "n/a", "absent", "silent", "false", "nil"}
+_ABSENT |= {"not found", "not present", "not mentioned", "not applicable", "not stated"}
 
 
 def choice_key(choice: str) -> str:
     """The same for spellings that differ in case, spacing, hyphens, quotation marks or a final stop."""
     key = " ".join(re.sub(r"(?<=\w)[-_](?=\w)|[\"“”'‘’]", " ", choice.casefold().rstrip(". ")).split())
     return _SHORT.get(key, key)
+
+
+def is_absent(cell: str) -> bool:
+    """Whether a cell is empty, or says that there is nothing."""
+    return choice_key(cell) in _ABSENT
 
 
 def spellings(written: Iterable[str]) -> dict[str, str]:

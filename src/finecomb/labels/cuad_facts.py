@@ -3,10 +3,8 @@
 import csv
 import io
 import re
-from pathlib import Path
 
 from finecomb.field import ValueType
-from finecomb.reading.plain import decode
 from finecomb.record import Fact
 from finecomb.text.values import PERPETUAL, normalise, words_of
 
@@ -35,13 +33,13 @@ def is_master_clauses(header: str) -> bool:
     return _key("Document Name-Answer") in _key(header)
 
 
-def read_master_clauses(path: Path) -> dict[str, dict[str, list[Fact]]]:
+def read_master_clauses(text: str) -> dict[str, dict[str, list[Fact]]]:
     """Each contract's facts, by its title.
 
     A cell with no single complete value (`[]/[]/2019`) leaves its fact unreviewed, and so does an empty cell
     beside a highlight. An empty cell with no highlight means that the contract is silent.
     """
-    text, contracts = decode(path.read_bytes()), {}
+    contracts = {}
     separator = max(",;\t", key=text.partition("\n")[0].count)
     rows = csv.DictReader(
         io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, restval=""

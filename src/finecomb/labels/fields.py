@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
 from finecomb.errors import FinecombError, UsageError
-from finecomb.field import Field
+from finecomb.field import Field, ValueType
 from finecomb.packs.manifest import BUILT_IN, BUILT_IN_NAMES
 from finecomb.reading.plain import decode
 
@@ -60,6 +60,8 @@ def _parse(tables: dict[str, Any]) -> Iterator[Field]:
 def _field(field_type: str, field_id: str, entry: dict[str, Any]) -> Field:
     if unknown := sorted(entry.keys() - _KEYS):
         raise ValueError(f"`{unknown[0]}` is not one of {', '.join(_KEYS)}.")
+    if entry.get("value", "text") not in get_args(ValueType):
+        raise ValueError(f"the value `{entry['value']}` is not one of {', '.join(get_args(ValueType))}.")
     if isinstance(entry.get("evidence"), str):
         entry["evidence"] = [entry["evidence"]]
     field = msgspec.convert({"id": field_id, "type": field_type, "title": title_of(field_id)} | entry, Field)

@@ -10,11 +10,10 @@ from msgspec.structs import replace
 from finecomb.field import Field, ValueType
 from finecomb.labels.choices import choice_key, spellings, strangers
 from finecomb.labels.fields import built_in_fields, title_of
-from finecomb.record import Answer, Passage, Record
-from finecomb.text.values import FINDERS, PERPETUAL, REDACTED, normalise
+from finecomb.record import Answer, Record
+from finecomb.text.values import FINDERS, PERPETUAL, REDACTED, find_dates, normalise
 
-EXCERPT = "Only its quotes were given."
-"""The `problem` of a document that was made of a question's quotes."""
+EITHER_ORDER = "could have its day or its month first. Write it as YYYY-MM-DD."
 
 _MOST = 0.8
 _COMPANY = re.compile(
@@ -40,34 +39,20 @@ def complete_fields(
     known: Sequence[Field],
     report: Callable[[str], None],
 ) -> list[Field]:
-    """The declared fields, then the other labelled ones.
-
-    The records are changed in place: choices get one spelling, and marked evidence labels its topic.
-    """
+    """The declared fields, then the other labelled ones. The records' choices get one spelling."""
     named = {field.key: field for field in named_fields(records)}
     fields = {field.key: field for field in declared}
     for field in (*known, *built_in_fields()):
         if field.key in named and field.key not in fields and _agrees(field, records):
             fields[field.key] = field
     fields |= {key: field for key, field in named.items() if key not in fields}
-
-    topics = {field.id for field in named.values() if field.type == "topic"}
-    shared = Counter(topic for field in fields.values() for topic in field.evidence)
-    for key, field in list(fields.items()):
-        if field.type == "topic" or key not in named:
-            continue
-        if field.type == "question":
-            field = _question(field, records, report)
-        elif field is named[key]:
-            field = _fact(field, records)
-        evidence = tuple(topic for topic in field.evidence or (field.id,) if topic in topics)
-        if not evidence:
-            # A topic that serves several questions cannot be learned from the evidence for one of them.
-            topic = next((topic for topic in field.evidence if shared[topic] == 1), field.id)
-            if topic in topics or _label_evidence(field, topic, records):
-                evidence = (topic,)
-                fields.setdefault(("topic", topic), _evidence_topic(field, topic))
-        fields[key] = replace(field, evidence=evidence)
+    for key, bare in named.items():
+        if bare.type == "question":
+            fields[key] = _question(fields[key], records, report)
+        elif bare.type == "fact" and fields[key] is bare:
+            fields[key] = _fact(bare, records)
+        if fields[key].value == "date":
+            _drop_doubtful_dates(bare.id, records, report)
     return list(fields.values())
 
 
@@ -147,26 +132,9 @@ def _fact(fact: Field, records: Sequence[Record]) -> Field:
     return replace(fact, value=value_type(values), multiple=multiple)
 
 
-def _label_evidence(field: Field, topic: str, records: Sequence[Record]) -> bool:
-    """Label a topic with a question's or a fact's marked evidence, and say whether there was any."""
-    labelled: list[tuple[Record, list[Passage]]] = []
+def _drop_doubtful_dates(fact: str, records: Sequence[Record], report: Callable[[str], None]) -> None:
     for record in records:
-        if field.type == "question" and field.id in record.answers and record.problem != EXCERPT:
-            answer = record.answers[field.id]
-            if answer.evidence or answer.choices == (field.silent,):
-                labelled.append((record, list(answer.evidence)))
-        elif field.type == "fact" and field.id in record.facts:
-            values = record.facts[field.id]
-            spans = [Passage(value.start, value.end) for value in values if value.start < value.end]
-            if spans or not values:
-                labelled.append((record, spans))
-    if not any(passages for _, passages in labelled):
-        return False
-    for record, passages in labelled:
-        record.passages[topic] = passages
-    return True
-
-
-def _evidence_topic(field: Field, topic: str) -> Field:
-    own = Field(id=topic, type="topic", title=title_of(topic), description=f"The evidence for: {field.title}")
-    return next((other for other in built_in_fields() if other.key == own.key), own)
+        values = [each.value for each in record.facts.get(fact, ())]
+        if doubtful := [value for value in values if any(date.ambiguous for date in find_dates(value))]:
+            report(f"{record.name}: {doubtful[0]} {EITHER_ORDER}")
+            del record.facts[fact]

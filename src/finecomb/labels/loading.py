@@ -8,12 +8,14 @@ from pathlib import Path
 
 from finecomb.errors import FinecombError
 from finecomb.field import Field
-from finecomb.labels.cells import excerpt, read_cell, read_choices, sheet_fields, with_ids
-from finecomb.labels.dates import settle_dates
+from finecomb.labels.cells import excerpt, read_cell, read_choices
+from finecomb.labels.dates import read_day_numbers, settle_dates
+from finecomb.labels.evidence import EXCERPT, with_evidence
 from finecomb.labels.fields import read_fields
-from finecomb.labels.inference import EXCERPT, complete_fields, named_fields
+from finecomb.labels.inference import complete_fields, named_fields
 from finecomb.labels.quotes import QuoteFinder
 from finecomb.labels.records import has_labels
+from finecomb.labels.row_fields import sheet_fields, with_ids
 from finecomb.labels.sheets import Row
 from finecomb.labels.shelf import Entry, Shelf
 from finecomb.labels.sources import Sources
@@ -63,12 +65,15 @@ def load_labels(
         if entry := _find(shelf, record.name, ""):
             shelf.label(entry, record)
     excerpts = _apply_rows(sources, declared, progress)
+    problems += [_unconfirmed(*each) for each in sorted(sources.unconfirmed.items())]
 
     examples = shelf.examples() + excerpts
-    completed = complete_fields([labels for _, labels in examples], declared, sources.fields, problems.append)
+    records = [labels for _, labels in examples]
+    completed = complete_fields(records, declared, sources.fields, problems.append)
+    completed = with_evidence(completed, records, declared=declared, unchecked=sources.unchecked)
     examples = [example for example in examples if has_labels(example.labels)]
     if not examples:
-        raise FinecombError(_why_none(problems, sources.unchecked))
+        raise FinecombError(_why_none(problems, unchecked=bool(sources.unchecked)))
     return Labels(examples, completed, problems, tuple(Path(path).resolve().name for path in listed))
 
 
@@ -77,6 +82,7 @@ def _apply_rows(sources: Sources, declared: Sequence[Field], progress: Progress)
     shelf = sources.shelf
     known = [*named_fields(labels for _, labels in shelf.examples()), *sources.fields]
     rows = with_ids(sources.rows, [*known, *declared])
+    rows = read_day_numbers(rows, {field.id for field in declared if field.value != "date"}, shelf)
     fields = sheet_fields(rows, declared, known, documents=lambda name: bool(shelf.find(name)))
     rows = settle_dates(
         rows, {key for key, named in fields.items() if named[0].value == "date"}, shelf.report
@@ -137,7 +143,14 @@ def _find(shelf: Shelf, name: str, place: str) -> Entry | None:
     return None
 
 
-def _why_none(problems: Sequence[str], unchecked: int) -> str:
+def _unconfirmed(topic: str, documents: int) -> str:
+    return (
+        f"{topic}: not learned from {documents:,} document{'s' * (documents > 1)} with accepted passages, "
+        'since nobody has said that there are no others. In the app, press "These are all" on each.'
+    )
+
+
+def _why_none(problems: Sequence[str], *, unchecked: bool) -> str:
     if problems:
         more = f" ({len(problems) - 1} more like it.)" if len(problems) > 1 else ""
         return f"None of the labels can be used. {problems[0]}{more}"

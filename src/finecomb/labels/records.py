@@ -7,10 +7,10 @@ from typing import TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from finecomb.deal import is_verified
+from finecomb.deal import is_checked, is_verified
 from finecomb.document import Document
 from finecomb.labels.choices import choice_key
-from finecomb.record import Fact, Passage, Record
+from finecomb.record import Answer, Fact, Passage, Record
 
 Spanned = TypeVar("Spanned", Passage, Fact)
 
@@ -20,7 +20,7 @@ def read_lines(text: str, source: str, report: Callable[[str], None]) -> Iterato
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             try:
-                yield msgspec.json.decode(line, type=Record)
+                yield msgspec.json.decode(line, type=Record, strict=False)
             except msgspec.MsgspecError as error:
                 report(f"{source}, line {number}: not a record ({error}).")
 
@@ -33,7 +33,12 @@ def trainable(record: Record) -> Record:
     def checked(field_type: str, field_id: str) -> bool:
         return record.verified is None or is_verified(record, field_type, field_id)
 
-    answers = {question: answer for question, answer in record.answers.items() if answer.choices}
+    def own(answer: Answer) -> Answer:
+        """An answer that a person corrected may still cite what misled the machine."""
+        vouched = record.verified is None or all(map(is_checked, answer.evidence))
+        return answer if vouched else replace(answer, evidence=())
+
+    answers = {question: own(answer) for question, answer in record.answers.items() if answer.choices}
     return Record(
         name=record.name,
         text=record.text,

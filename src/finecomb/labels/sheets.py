@@ -11,6 +11,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from finecomb.errors import FinecombError
+from finecomb.labels.choices import is_absent
 from finecomb.labels.fields import slug
 
 HEADER_WITHIN = 50
@@ -18,6 +19,8 @@ HEADER_WITHIN = 50
 
 _COLUMNS = ("document", "field", "answer", "quote", "kind")
 _ESCAPED_CONTROL = re.compile(r"_x00[01][0-9A-F]_")
+# In a number format, `[$` only opens the currency and the locale, as in `[$€-407]`.
+_CURRENCY = re.compile(r"(?<!\[)\$|[€£¥₹]|(?<=\[\$)[A-Z]{3}")
 _LONGEST_CELL = 2**31 - 1
 
 
@@ -55,7 +58,9 @@ def xlsx_rows(data: bytes, source: str, report: Callable[[str], None]) -> list[R
         for tab in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
             # Some programs state a tab's size wrongly, which would cut it short.
             tab.reset_dimensions()
-            table = ([_shown(cell.value, cell.number_format) for cell in row] for row in tab.iter_rows())
+            table = (
+                [_shown(cell.value, cell.number_format or "") for cell in row] for row in tab.iter_rows()
+            )
             tabs.append(_rows(table, f"{source}, {tab.title}", report))
     except (OSError, KeyError, ValueError, SyntaxError, zipfile.BadZipFile) as error:
         raise FinecombError(f"{source} cannot be read as an XLSX workbook ({error}).") from error
@@ -80,7 +85,9 @@ def _rows(table: Iterable[Sequence[str]], source: str, report: Callable[[str], N
         if not document and not field:
             field = above.field
         field, answer = normalize("NFKC", field), normalize("NFKC", answer)
-        above = Row(source, number, document or above.document, field, answer, quote)
+        above = Row(
+            source, number, document or above.document, field, answer, "" if is_absent(quote) else quote
+        )
         if not above.document or (not field and (answer or quote)):
             report(f"{above.place}: it names no {'field' if above.document else 'document'}.")
         elif field:
@@ -98,14 +105,17 @@ def _header(cells: Sequence[str]) -> dict[str, int] | None:
     return columns if ("document" in columns and labelled) or only_kinds else None
 
 
-def _shown(value: object, number_format: str | None) -> str:
+def _shown(value: object, number_format: str) -> str:
     """A cell as it was typed, before the spreadsheet made a number or a date of it."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, datetime.date):
         return value.isoformat()[:10]
     if isinstance(value, int | float):
-        return f"{value * 100:.12g}%" if "%" in (number_format or "") else f"{value:.15g}"
+        if "%" in number_format:
+            return f"{value * 100:.12g}%"
+        sign = _CURRENCY.search(number_format)
+        return f"{sign[0]}{value:,.2f}" if sign else f"{value:.15g}"
     return "" if value is None else _ESCAPED_CONTROL.sub(" ", str(value))
 
 

@@ -66,6 +66,14 @@ class Shelf:
         """The closest matches: the very name, then in any case, in any folder, and with any extension."""
         return next((self._named[key] for key in _wanted(name) if key in self._named), [])
 
+    def text(self, name: str) -> str:
+        """The text of the document that a name means; empty unless it means one, which can be read."""
+        found = self.find(name)
+        try:
+            return found[0].document().text if len(found) == 1 else ""
+        except FinecombError:
+            return ""
+
     def examples(self) -> list[Example]:
         labelled = [entry for entry in self._entries.values() if has_labels(entry.labels)]
         for entry in labelled:

@@ -1,6 +1,7 @@
 """Telling what sort of LABELS a path holds, and reading it. The content decides, not the extension."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from finecomb.deal import Deal
+from finecomb.deal import Deal, is_checked
 from finecomb.document import Document
 from finecomb.errors import FinecombError, UsageError
 from finecomb.field import Field
@@ -33,8 +34,10 @@ class Sources:
     textless: list[Record] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)
     """Those that deals define."""
-    unchecked: int = 0
-    """Documents whose results nobody has verified."""
+    unchecked: set[str] = field(default_factory=set)
+    """The topics that have results which nobody verified."""
+    unconfirmed: Counter[str] = field(default_factory=Counter)
+    """For each of those, the documents where a reviewer accepted a passage, but did not confirm the list."""
 
     def read(self, path: Path) -> None:
         if Deal.exists(path):
@@ -52,7 +55,7 @@ class Sources:
             self._read_json(text, path.name)
         elif is_master_clauses(text.partition("\n")[0]):
             self.textless += [
-                Record(name=name, facts=facts) for name, facts in read_master_clauses(path).items()
+                Record(name=name, facts=facts) for name, facts in read_master_clauses(text).items()
             ]
         else:
             self.rows += csv_rows(text, path.name, report)
@@ -65,27 +68,26 @@ class Sources:
             records = list(read_lines(text, source, problems.append))
             if not records:
                 raise FinecombError(
-                    f"{source} is neither JSON nor records in JSON Lines ({error})."
+                    f"{source} is neither JSON ({error}) nor records in JSON Lines. {problems[0]}"
                 ) from error
             for problem in problems:
                 self.shelf.report(problem)
         else:
             try:
                 if isinstance(whole, list):
-                    records = [msgspec.json.decode(each, type=Record) for each in whole]
+                    records = [msgspec.json.decode(each, type=Record, strict=False) for each in whole]
                 elif "data" in whole:
                     records = list(cuad_records(whole["data"]))
                 elif "documents" in whole:
                     records = list(contractnli_records(whole["documents"]))
                 else:
-                    records = [msgspec.json.decode(text, type=Record)]
+                    records = [msgspec.json.decode(text, type=Record, strict=False)]
             except (msgspec.MsgspecError, ValueError) as error:
                 raise FinecombError(
                     f"{source} holds neither records nor CUAD's or ContractNLI's JSON ({error})."
                 ) from error
         for record in records:
-            labels = trainable(record)
-            self.unchecked += record.verified == []
+            labels = self._trainable(record)
             if labels.text:
                 self.shelf.add(labels)
             elif has_labels(labels):
@@ -95,12 +97,19 @@ class Sources:
         with Deal.open(path) as deal:
             self.fields += deal.fields()
             for record in deal.records():
-                labels = trainable(record)
-                self.unchecked += not record.verified
+                labels = self._trainable(record)
                 if labels.text:
                     entry = self.shelf.entry(labels.name, labels.text, partial(_document, path, labels.name))
                     if has_labels(labels):
                         self.shelf.label(entry, replace(labels, text=""))
+
+    def _trainable(self, record: Record) -> Record:
+        labels = trainable(record)
+        for topic in record.passages.keys() - labels.passages.keys():
+            self.unchecked.add(topic)
+            if any(map(is_checked, record.passages[topic])):
+                self.unconfirmed[topic] += 1
+        return labels
 
 
 def _document(path: Path, name: str) -> Document:

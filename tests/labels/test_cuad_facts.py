@@ -1,4 +1,5 @@
 import csv
+import io
 
 import pytest
 
@@ -26,19 +27,19 @@ from finecomb.record import Fact
         ),
     ],
 )
-def test_only_a_complete_value_is_a_label(tmp_path, fact, highlight, cell, expected):
+def test_only_a_complete_value_is_a_label(fact, highlight, cell, expected):
     column = COLUMNS[fact][0]
-    with (path := tmp_path / "master.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([["Filename", column, f"{column}-Answer"], ["a.pdf", highlight, cell]])
-    found = read_master_clauses(path)["a"].get(fact)
+    file = io.StringIO()
+    csv.writer(file).writerows([["Filename", column, f"{column}-Answer"], ["a.pdf", highlight, cell]])
+    found = read_master_clauses(file.getvalue())["a"].get(fact)
     assert (found and ["=".join(filter(None, (each.value, each.defined_name))) for each in found]) == expected
 
 
 @pytest.mark.parametrize("separator", [";", "\t", ", "])
-def test_a_copy_saved_another_way_gives_the_same_labels(tmp_path, separator):
+def test_a_copy_saved_another_way_gives_the_same_labels(separator):
     rows = [["GOVERNING LAW-ANSWER ", "Title"], ["Ohio", "a"], ["", ""]]
-    (path := tmp_path / "master.csv").write_text("\n".join(map(separator.join, rows)), encoding="utf-8")
-    assert read_master_clauses(path) == {"a": {"governing-law": [Fact("Ohio")]}}
+    text = "\n".join(map(separator.join, rows))
+    assert read_master_clauses(text) == {"a": {"governing-law": [Fact("Ohio")]}}
 
 
 def test_the_published_answers_join_their_contracts(shared):
