@@ -1,10 +1,13 @@
+import io
 import os
 import time
+import zipfile
 
 import pytest
 
-from finecomb.review.worker import allow
+from finecomb.export import highlighted
 from finecomb.web import painting
+from finecomb.workers.worker import allow
 from tests.web.serving import PDF
 
 
@@ -27,6 +30,14 @@ def test_a_page_that_crashes_or_hangs_its_reader_costs_one_request(
         patched.setattr(painting, task, fault)
         assert client.get(path).json()["error"].startswith(f"Page 2 {cause}")
     assert client.get(path).is_success
+
+
+@pytest.mark.parametrize("fault", [crash, hang])
+def test_a_pdf_that_crashes_or_hangs_as_it_is_highlighted_is_exported_as_text(client, monkeypatch, fault):
+    monkeypatch.setattr(highlighted, "annotate", fault)
+    assert client.post("exports/zip").is_success
+    with zipfile.ZipFile(io.BytesIO(client.get("exports/zip").content)) as archive:
+        assert b"could not be annotated" in archive.read("b/supply.pdf (highlighted).html")
 
 
 def test_the_reviewer_is_told_why_a_page_is_not_drawn_and_is_shown_the_text(page, visit, deal):

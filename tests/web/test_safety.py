@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from finecomb.cli import run
 from finecomb.deal import Change
-from finecomb.web.names import safe_parts
+from finecomb.export.names import safe_parts
 from finecomb.web.uploads import Uploads
 from tests.web.serving import CONTROL, HOSTILE, HOSTILE_NAME, serving, small_deal, store
 

@@ -14,13 +14,17 @@ from finecomb.document import Document, Reading
 from finecomb.export.marks import COLOURS, Mark
 from finecomb.reading.boxes import Box, boxes_of_spans
 from finecomb.reading.pdf.opening import open_pdf
+from finecomb.workers.worker import allow
 
+_SECONDS = 120
+"""For a file, with one more for each page."""
 _GRID = 1_000_000
 """pdfium converts whole pixels, so boxes are placed on a page this many wide and high."""
 
 
 def annotate(data: bytes, reading: Reading, document: Document, marks: Sequence[Mark]) -> bytes | None:
     """The PDF with its highlights, or None if one of them has no place on a page."""
+    allow(_SECONDS + len(reading.pages))
     pieces = [(mark, span) for mark in marks for span in _source_spans(document, mark)]
     placed: dict[int, dict[Mark, list[Box]]] = defaultdict(lambda: defaultdict(list))
     for (mark, _), boxes in zip(

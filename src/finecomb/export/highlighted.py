@@ -1,8 +1,8 @@
 """A ZIP of the documents with their passages highlighted: annotated PDFs, and HTML for the rest."""
 
-import re
 import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from html import escape
 from itertools import pairwise
 from pathlib import Path
@@ -15,17 +15,15 @@ from finecomb.errors import FinecombError
 from finecomb.export.annotations import annotate
 from finecomb.export.chart import STATUSES
 from finecomb.export.marks import COLOURS, Mark, find_marks
+from finecomb.export.names import safe_parts
 from finecomb.export.summary import UNFINISHED
 from finecomb.files import replacing
 from finecomb.progress import Progress
 from finecomb.reading.limits import Refusal
 from finecomb.record import Record
+from finecomb.workers.executor import WorkerLost
+from finecomb.workers.pool import Pool
 
-_UNSAFE = re.compile(
-    r'[\0-\x1f<>:"\\|?*\ud800-\udfff]|^[. ]+|[. ]+$|^(?i:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)'
-)
-_LONGEST_PART = 180
-"""In bytes: file systems allow 255, and a suffix is still to come."""
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1a1a1a; max-width: 52em; margin: 2em auto;
   padding: 0 1em }
@@ -52,6 +50,7 @@ def write_highlighted(deal: Deal, path: Path, progress: Progress) -> None:
     taken = {"index.html"}
     lines = []
     with (
+        closing(Pool(1)) as pool,
         replacing(path) as draft,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
@@ -61,7 +60,7 @@ def write_highlighted(deal: Deal, path: Path, progress: Progress) -> None:
             marks = find_marks(record, titles)
             link, notes = escape(name), record.cautions()
             if record.status in ("read", "partial"):
-                suffix, data = _highlight(deal, record, marks, notes)
+                suffix, data = _highlight(deal, pool, record, marks, notes)
                 member = _member(name, suffix, taken)
                 archive.writestr(member, data)
                 link = f'<a href="{quote(member)}">{link}</a>'
@@ -72,14 +71,17 @@ def write_highlighted(deal: Deal, path: Path, progress: Progress) -> None:
         archive.writestr("index.html", _page(f"Highlighted documents: {deal.name}", cautions, table))
 
 
-def _highlight(deal: Deal, record: Record, marks: Sequence[Mark], notes: list[str]) -> tuple[str, bytes]:
+def _highlight(
+    deal: Deal, pool: Pool, record: Record, marks: Sequence[Mark], notes: list[str]
+) -> tuple[str, bytes]:
     """A suffix and a file. Why a PDF had to be given as HTML is added to `notes`."""
     document = deal.document(record.name)
     if deal.row(record.name).source.format == "pdf":
         try:
-            if data := annotate(deal.original(record.name), deal.reading(record.name), document, marks):
+            file = deal.original(record.name), deal.reading(record.name)
+            if data := pool.submit(annotate, *file, document, marks).result():
                 return ".pdf", data
-        except (Refusal, FinecombError, RuntimeError):
+        except (Refusal, FinecombError, RuntimeError, WorkerLost):
             pass
         notes.append(
             "The PDF could not be annotated, as when it has a password, so its text is given instead."
@@ -135,10 +137,7 @@ def _page(title: str, cautions: Sequence[str], body: str) -> bytes:
 
 def _member(name: str, suffix: str, taken: set[str]) -> str:
     """A path that stays inside the folder it is unpacked in, on any system, and overwrites no other."""
-    parts = (
-        _UNSAFE.sub("_", part).encode()[:_LONGEST_PART].decode(errors="ignore") for part in name.split("/")
-    )
-    stem = "/".join(part or "_" for part in parts)
+    stem = "/".join(safe_parts(name))
     stem = stem[: -len(suffix)] if stem.lower().endswith(suffix) else stem
     # The name differs from the original's, which may also be the folder of its attachments.
     member, count = f"{stem} (highlighted){suffix}", 1

@@ -14,8 +14,8 @@ from finecomb.deal.originals import Listed, Listing, content_hash, file_hash
 from finecomb.document import Reading
 from finecomb.progress import Progress
 from finecomb.reading import Entry, File
-from finecomb.review.executor import Executor
 from finecomb.review.plan import Plan
+from finecomb.workers.executor import Executor
 
 
 @dataclass

@@ -17,7 +17,7 @@ from finecomb.field import Field
 from finecomb.reading import POOR_CONFIDENCE, read, read_scans, waiting_scans
 from finecomb.record import Answer, Record
 from finecomb.review.plan import Plan
-from finecomb.review.worker import allow
+from finecomb.workers.worker import allow
 
 if TYPE_CHECKING:
     from finecomb.packs.pack import Pack

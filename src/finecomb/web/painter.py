@@ -5,9 +5,9 @@ from typing import Any
 
 from finecomb.deal import Deal, Row
 from finecomb.errors import FinecombError
-from finecomb.review.executor import TimedOut, WorkerLost
-from finecomb.review.pool import Pool
 from finecomb.web import painting
+from finecomb.workers.executor import TimedOut, WorkerLost
+from finecomb.workers.pool import Pool
 
 _AT_ONCE = 2
 """A page's picture and its words are asked for together."""

@@ -16,8 +16,8 @@ from finecomb.errors import FinecombError
 from finecomb.reading.boxes import boxes_of_spans
 from finecomb.reading.limits import Refusal
 from finecomb.reading.render import page_picture
-from finecomb.review.worker import allow
 from finecomb.text.sentences import trimmed
+from finecomb.workers.worker import allow
 
 _SECONDS = 30
 _WORD = re.compile(r"\S+")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from finecomb.deal import Deal
 from finecomb.errors import UsageError
+from finecomb.export.names import safe_name
 from finecomb.web.desk import Desk
-from finecomb.web.names import safe_name
 from finecomb.web.painter import Painter
 
 

@@ -9,8 +9,8 @@ from time import time, time_ns
 from typing import BinaryIO
 
 from finecomb.errors import UsageError
+from finecomb.export.names import safe_parts
 from finecomb.reading import unpack
-from finecomb.web.names import safe_parts
 
 _COMPLETE = "complete"
 _DAY = 24 * 60 * 60

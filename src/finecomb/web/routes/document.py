@@ -6,10 +6,10 @@ from urllib.parse import quote
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 
 from finecomb.deal import Row
+from finecomb.export.names import safe_parts
 from finecomb.web.desk import Desk
 from finecomb.web.finding import Finding, findings_of, marks_of
 from finecomb.web.given import TheDesk, TheRow, TheShelf, check_file, find_field
-from finecomb.web.names import safe_parts
 from finecomb.web.pages import as_json, render
 from finecomb.web.typesetting import paragraphs_of
 

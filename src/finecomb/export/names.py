@@ -1,4 +1,4 @@
-"""Names from a browser, made fit to be files on any system."""
+"""Names from a room or a browser, made fit to be files on any system."""
 
 import re
 from pathlib import PurePosixPath

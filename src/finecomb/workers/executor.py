@@ -1,4 +1,4 @@
-"""What a review needs of its workers, whether they are on this machine or on a cluster."""
+"""What a caller needs of its workers, whether they are on this machine or on a cluster."""
 
 from collections.abc import Callable
 from concurrent.futures import Future

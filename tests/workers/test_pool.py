@@ -9,11 +9,11 @@ import psutil
 import pytest
 
 from finecomb.errors import FinecombError
-from finecomb.review import pool
-from finecomb.review.executor import TimedOut, WorkerLost
-from finecomb.review.pool import Pool, fitting_jobs
+from finecomb.workers import pool
+from finecomb.workers.executor import TimedOut, WorkerLost
+from finecomb.workers.pool import Pool, fitting_jobs
 
-HANG = "from finecomb.review.worker import allow; allow(0.2)\nwhile True: pass"
+HANG = "from finecomb.workers.worker import allow; allow(0.2)\nwhile True: pass"
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +54,7 @@ def test_workers_import_nothing_from_the_current_folder(tmp_path, monkeypatch):
 
 def test_a_script_needs_no_main_guard_and_its_workers_end_with_it(tmp_path):
     (script := tmp_path / "script.py").write_text(
-        "import os, time\nfrom finecomb.review.pool import Pool\nworkers = Pool(1, (int, ()))\n"
+        "import os, time\nfrom finecomb.workers.pool import Pool\nworkers = Pool(1, (int, ()))\n"
         "print(workers.submit(os.getpid).result(), flush=True)\nworkers.submit(time.sleep, 600).result()"
     )
     with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE) as parent:

@@ -17,8 +17,8 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from finecomb.errors import FinecombError
-from finecomb.review.executor import TimedOut, Value, WorkerLost
-from finecomb.review.worker import receive, send
+from finecomb.workers.executor import TimedOut, Value, WorkerLost
+from finecomb.workers.worker import receive, send
 
 Call = tuple[Callable[..., Any], tuple[Any, ...]]
 
@@ -36,7 +36,7 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 # Ctrl-C is the parent's to handle.
 _PROGRAM = (
     "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN);"
-    "from finecomb.review.worker import serve; serve()"
+    "from finecomb.workers.worker import serve; serve()"
 )
 
 
@@ -94,9 +94,9 @@ class _Process:
 
 
 class Pool:
-    """Up to `slots` processes, started as tasks need them. Each first runs `setup`."""
+    """Up to `slots` processes, started as tasks need them. Each first runs `setup`, by default nothing."""
 
-    def __init__(self, slots: int, setup: Call) -> None:
+    def __init__(self, slots: int, setup: Call = (int, ())) -> None:
         self.slots = slots
         self._setup = setup
         self._tasks: SimpleQueue[tuple[Future[Any], Call] | None] = SimpleQueue()

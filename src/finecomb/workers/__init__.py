@@ -1,0 +1,1 @@
+"""Processes that keep a crash or a hang in native code away from their caller."""
