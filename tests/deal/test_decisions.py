@@ -95,7 +95,7 @@ def test_decisions_on_a_topic(deal, changes, passages, state, verified):
     assert (shown(record), record.states["assign"], record.verified) == (
         passages,
         state,
-        ["assign"] * verified,
+        ["assign"] * any(action in ("confirm", "absent") for action, *_ in changes),
     )
     assert (row.states["assign"], row.verified) == (state, ("topic:assign",) * verified)
     assert [clause.text for clause in deal.clauses("assign")] == list(passages)
@@ -112,12 +112,18 @@ def test_an_unchecked_answer_follows_its_evidence(deal, change, choices, unsure)
     assert (answer.choices, answer.unsure) == (choices, unsure)
 
 
+@pytest.mark.parametrize(("choice", "checked"), [("yes", True), ("no", False)])
+def test_correcting_an_answer_does_not_check_the_machine_s_quotes(deal, choice, checked):
+    deal.decide("a", Change("answer", "restricts", choices=(choice,)), by="Ann")
+    assert [is_checked(each) for each in deal.record("a").answers["restricts"].evidence] == [checked]
+
+
 def test_checking_a_fact_does_not_check_the_topic_of_its_name(deal):
     deal.decide("a", Change("fact", "law", values=(Fact("Ohio", *span("Ohio")),)), by="Ann")
     record = deal.record("a")
     assert record.facts["law"][0].value == "Ohio"
     assert is_verified(record, "fact", "law") and not is_verified(record, "topic", "law")
-    deal.decide("a", Change("add", "law", (span("Ohio law governs."),)), by="Ann")
+    deal.decide("a", Change("confirm", "law", (span("Ohio law governs."),)), by="Ann")
     assert deal.record("a").verified == ["law"]
 
 

@@ -13,7 +13,7 @@ from finecomb.document import Page, Reading, Span
 from finecomb.errors import FinecombError, UsageError
 from finecomb.reading.limits import refused
 from finecomb.review import review, stages
-from finecomb.review.executor import TimedOut, WorkerLost
+from finecomb.workers.executor import TimedOut, WorkerLost
 from tests.review.rooms import (
     ASSIGNMENT,
     CONTROL,
@@ -137,7 +137,7 @@ def test_a_changed_file_keeps_the_decisions_whose_words_stand(run, room):
         assert deal.decisions("a.txt")[0].change.spans == (
             Span(start := record.text.index(ASSIGNMENT), start + len(ASSIGNMENT)),
         )
-    assert record.verified == ["anti-assignment"]
+    assert record.verified == []
     assert record.states["change-of-control"] == "found"
     assert row.stale == ("topic:change-of-control",) and "another look" in record.cautions()[0]
 

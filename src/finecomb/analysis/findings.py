@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from finecomb.analysis.prose import section_label
-from finecomb.deal import is_checked, is_verified
+from finecomb.deal import is_checked, shows_checked
 from finecomb.document import Document
 from finecomb.record import Fact, Passage, Record, State
 
@@ -124,7 +124,7 @@ def _finding(
     confidence: float,
     unsure: bool,
 ) -> Finding:
-    checked = is_verified(record, *key)
+    checked = shows_checked(record, *key)
     cites = []
     for span in spans:
         accepted = checked or (key[0] == "topic" and isinstance(span, Passage) and is_checked(span))

@@ -26,6 +26,12 @@ def is_verified(record: Record, field_type: str, field_id: str) -> bool:
     return field_id in verified or f"{field_type}:{field_id}" in verified
 
 
+def shows_checked(record: Record, field_type: str, field_id: str) -> bool:
+    """Whether a person checked all that a cell shows. An accepted passage does not rule out a missed one."""
+    passages = record.passages.get(field_id) if field_type == "topic" else None
+    return is_verified(record, field_type, field_id) or bool(passages and all(map(is_checked, passages)))
+
+
 def read_in_full(record: Record) -> bool:
     """Only then does it mean anything that nothing was found."""
     return record.status == "read" and not record.poor_pages
@@ -71,8 +77,7 @@ def apply_decisions(
             if _decide_topic(record, document, last.field, changes):
                 verified.add(cell)
         elif last.action == "answer":
-            evidence = tuple(Passage.cited(document, *span) for span in last.spans)
-            record.answers[last.field] = Answer(last.choices, evidence=evidence)
+            record.answers[last.field] = _decided_answer(document, last, machine.answers.get(last.field))
             verified.add(cell)
         elif last.action == "fact":
             pairs = zip(last.values, last.spans, strict=True)
@@ -87,7 +92,7 @@ def apply_decisions(
 
 
 def _decide_topic(record: Record, document: Document, topic: str, changes: Sequence[Change]) -> bool:
-    """Update a topic in place, and say whether a person has now checked all of it."""
+    """Update a topic in place, and say whether a person has checked the whole document for it."""
     accepted: list[Span] = []
     rejected: list[Span] = []
     complete = False
@@ -124,7 +129,7 @@ def _decide_topic(record: Record, document: Document, topic: str, changes: Seque
     if topic in record.states:
         record.passages[topic] = sorted(passages, key=lambda passage: passage.start)
         record.candidates[topic] = candidates
-    return complete or (bool(accepted) and not unchecked)
+    return complete
 
 
 def _overlaps(span: Span, others: Iterable[Span]) -> bool:
@@ -145,6 +150,14 @@ def _remainders(document: Document, passage: Passage, decided: Sequence[Span]) -
             remainders.append(Passage.cited(document, first, first + len(words), passage.confidence))
         start = max(start, cut.end)
     return remainders
+
+
+def _decided_answer(document: Document, change: Change, machine: Answer | None) -> Answer:
+    """Correcting an answer does not vouch for the quotes that the machine gave for another."""
+    misleading = machine.evidence if machine and set(machine.choices) != set(change.choices) else ()
+    doubted = {Span(each.start, each.end): min(each.confidence, 0.99) for each in misleading}
+    evidence = tuple(Passage.cited(document, *span, doubted.get(span, 1.0)) for span in change.spans)
+    return Answer(change.choices, evidence=evidence)
 
 
 def _cited_fact(document: Document, value: Fact, span: Span) -> Fact:

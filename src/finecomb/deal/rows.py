@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from finecomb.deal.decisions import ConsentStatus, Decision, versions
-from finecomb.deal.reviewed import needing_a_look, read_in_full
+from finecomb.deal.reviewed import needing_a_look, read_in_full, shows_checked
 from finecomb.document import Reading, Status
 from finecomb.record import Passage, Record, State
 
@@ -74,12 +74,12 @@ def summarise(
         "question": record.answers,
         "fact": record.facts,
     }
-    named = set(record.verified or ())
+    stale = {decision.change.cell for decision in needing_a_look(decisions)}
     verified = [
         f"{kind}:{key}"
         for kind, keys in cells.items()
-        for key in keys
-        if named and {key, f"{kind}:{key}"} & named
+        for key in (keys if decisions else ())
+        if shows_checked(record, kind, key) and f"{kind}:{key}" not in stale
     ]
     unsure = [f"question:{key}" for key, answer in record.answers.items() if answer.unsure]
     unsure += [f"fact:{key}" for key, values in record.facts.items() if any(fact.unsure for fact in values)]
@@ -99,7 +99,7 @@ def summarise(
         facts={key: tuple(fact.value for fact in values) for key, values in record.facts.items()},
         unsure=tuple(unsure),
         verified=tuple(verified),
-        stale=tuple(sorted({decision.change.cell for decision in needing_a_look(decisions)})),
+        stale=tuple(sorted(stale)),
         versions=versions(decisions),
         notes=tuple(f"{note.by}: {note.change.text}" for note in live if note.change.action == "note"),
         consent_status=consent.change.status if consent and not consent.stale else "open",
