@@ -9,7 +9,8 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from finecomb.deal import Deal
-from finecomb.errors import UsageError
+from finecomb.errors import FinecombError, UsageError
+from finecomb.reading.formats import PDF_ATTACHMENT
 from finecomb.review import review
 from tests.review.inline import review_inline
 from tests.review.rooms import make_room, many_contracts, records
@@ -87,6 +88,38 @@ def test_a_cluster_gives_the_same_results_although_a_worker_stops(pack, tmp_path
         )
         assert workers[0].poll() is not None
     assert records(summary.deal) == expected
+
+
+STOPPED_WHILE_FETCHING = """
+import threading, distributed
+from finecomb.review import cluster
+
+fetching = threading.Event()
+distributed.Future.result = lambda self: (fetching.set(), threading.Event().wait())
+cluster.Cluster.warm = lambda self, tasks: None
+options = dict(processes=False, protocol="tcp", host="127.0.0.1", dashboard_address="127.0.0.1:0")
+with distributed.LocalCluster(n_workers=1, worker_dashboard_address="127.0.0.1:0", **options) as local:
+    workers = cluster.Cluster(local.scheduler_address, None)
+    workers.submit(abs, 1)
+    fetching.wait()
+    workers.close()
+"""
+
+
+def test_a_review_that_is_stopped_while_it_fetches_a_result_ends():
+    assert subprocess.run([sys.executable, "-c", STOPPED_WHILE_FETCHING], timeout=120).returncode == 0
+
+
+def test_a_cluster_with_no_workers_stops_the_review_and_blames_no_file(pack, tmp_path, monkeypatch):
+    monkeypatch.setattr("finecomb.review.cluster.PATIENCE_SECONDS", 0)
+    room = make_room(tmp_path / "room", {"a.pdf": b"%PDF-1.7\n" + PDF_ATTACHMENT})
+    options = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        distributed.LocalCluster(n_workers=0, **options) as local,
+        pytest.raises(FinecombError, match="no workers"),
+    ):
+        review(room, tmp_path / "deal", packs=[pack], cluster=local.scheduler_address)
+    assert records(tmp_path / "deal") == {}
 
 
 def test_a_wrong_address_is_refused_before_a_deal_is_made(pack, tmp_path):

@@ -103,13 +103,18 @@ def test_a_dead_worker_costs_nothing(room, pack, tmp_path, undisturbed):
 
 
 @posix
-def test_a_full_disk_is_named_and_loses_nothing(room, pack, tmp_path, undisturbed):
+@pytest.mark.parametrize("stage", ["copying", "storing"])
+def test_a_full_disk_is_named_and_loses_nothing(room, pack, tmp_path, undisturbed, stage):
+    large = make_room(tmp_path / "large", {"a.txt": ASSIGNMENT * 20_000})
+
     def fill_disk():
         import resource
 
         resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))
 
-    with start(room, tmp_path, pack, "--jobs", "1", preexec_fn=fill_disk) as process:
+    with start(
+        large if stage == "copying" else room, tmp_path, pack, "--jobs", "1", preexec_fn=fill_disk
+    ) as process:
         (line,) = process.communicate()[1].splitlines()
     assert process.returncode == 1 and "free space" in line
     assert finishes_as_if_undisturbed(room, tmp_path, pack, undisturbed)

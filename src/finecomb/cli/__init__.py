@@ -1,17 +1,19 @@
 """The command line: a thin layer over the Python API, a file a command."""
 
+import errno
 import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
 
 import click
 
-from finecomb.errors import FinecombError, UsageError
+from finecomb.errors import NO_SPACE, FinecombError, UsageError
 
 ORDER = ("review", "export", "serve", "search", "playbook", "read", "packs", "train", "evaluate")
+
+_DISK_FULL = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 EPILOG = """\b
 Example:
@@ -23,10 +25,10 @@ class Commands(click.Group):
     """Finds each command in the module of its name, and loads it only when it is wanted."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in ORDER if Path(__file__).with_name(f"{name}.py").exists()]
+        return list(ORDER)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in ORDER:
             return None
         command: click.Command = import_module(f"finecomb.cli.{cmd_name}").command
         command.name = cmd_name
@@ -53,7 +55,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except FinecombError as error:
         return _fail(str(error), 2 if isinstance(error, UsageError) else 1)
     except OSError as error:
-        return _fail(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.", 1)
+        cause = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
+        return _fail(f"{cause} {NO_SPACE}" if error.errno in _DISK_FULL else cause, 1)
     except Exception as error:
         if os.environ.get("FINECOMB_DEBUG"):
             raise

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from finecomb.errors import FinecombError, UsageError
+from finecomb.errors import NO_SPACE, FinecombError, UsageError
 from finecomb.files import replacing
 
 Value = TypeVar("Value")
@@ -167,12 +167,11 @@ class Database:
             raise FinecombError(f"{self.path}: {error}. {_REMEDIES[code]}") from error
 
 
-_NO_SPACE = "Check that the disk has free space and run the command again. What was saved is safe."
 _NO_ACCESS = "Check that you may write to the deal's folder."
 _DAMAGED = "Restore the deal from a backup, or review into a new folder."
 _REMEDIES = {
-    sqlite3.SQLITE_FULL: _NO_SPACE,
-    sqlite3.SQLITE_IOERR: _NO_SPACE,
+    sqlite3.SQLITE_FULL: NO_SPACE,
+    sqlite3.SQLITE_IOERR: NO_SPACE,
     sqlite3.SQLITE_READONLY: _NO_ACCESS,
     sqlite3.SQLITE_CANTOPEN: _NO_ACCESS,
     sqlite3.SQLITE_BUSY: "Another program has held it for a minute. Close that program and try again.",

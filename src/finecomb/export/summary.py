@@ -62,7 +62,7 @@ def headlines(analysis: Analysis) -> list[str]:
             f"In {a_deal(structure)}, consent is likely for {counts['consent likely'] or 'none'} of "
             f"{counted(len(analysis.consents), 'contract')}, and "
             f"{counted(counts['needs review'], 'needs', 'need')} review."
-            + f" The counterparty is likely to have a right to terminate {terminable:,}."
+            + f" The counterparty is likely to have a right to terminate {terminable:,} of them."
             * bool(terminable)
         )
     strangers = sum(

@@ -5,12 +5,14 @@ hangs or crashes costs only that file, as it does on one machine.
 """
 
 import pickle
+import threading
 import time
 import uuid
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
+from queue import SimpleQueue
 from typing import Any
 
 from distributed import Client, KilledWorker, Reschedule, WorkerPlugin, get_worker
@@ -18,9 +20,9 @@ from distributed import Client, KilledWorker, Reschedule, WorkerPlugin, get_work
 from finecomb.deal.stamps import code_stamp, reader_stamp
 from finecomb.errors import FinecombError, UsageError
 from finecomb.review import stages
-from finecomb.review.executor import Value, WorkerLost
 from finecomb.review.plan import Plan
-from finecomb.review.pool import Pool, fitting_jobs
+from finecomb.workers.executor import Value, WorkerLost
+from finecomb.workers.pool import Pool, fitting_jobs
 
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 120
@@ -44,6 +46,9 @@ class Cluster:
             ) from error
         except (ValueError, TypeError, RuntimeError) as error:
             raise UsageError(f"The cluster at {address} cannot be used: {error}") from error
+        self._ready: SimpleQueue[Any] = SimpleQueue()
+        # Fetching a result waits for ever once the client is closed, so it must not hold up Python's exit.
+        threading.Thread(target=self._deliver_all, daemon=True).start()
 
     @property
     def slots(self) -> int:
@@ -64,7 +69,10 @@ class Cluster:
         if not self._installed:
             host = _Host(self._name, pickle.dumps((self._plan, self._plan.load_packs())))
             with self._connected():
-                self._client.register_plugin(host)
+                try:
+                    self._client.register_plugin(host)
+                except OSError:  # A worker that joins or leaves at this moment can break the connection.
+                    self._client.register_plugin(host)
             self._installed = True
 
     def submit(self, function: Callable[..., Value], /, *arguments: Any) -> Future[Value]:
@@ -73,7 +81,7 @@ class Cluster:
             warnings.filterwarnings("ignore", "Sending large graph")
             remote = self._client.submit(_forward, self._name, _Sealed((function, *arguments)), pure=False)
         self._running[remote] = future = Future[Value]()
-        remote.add_done_callback(self._deliver)
+        remote.add_done_callback(self._ready.put)
         return future
 
     def close(self) -> None:
@@ -81,7 +89,12 @@ class Cluster:
             with suppress(Exception):
                 self._client.unregister_worker_plugin(self._name)
         self._installed = False
+        self._ready.put(None)
         self._client.close()
+
+    def _deliver_all(self) -> None:
+        while (remote := self._ready.get()) is not None:
+            self._deliver(remote)
 
     def _deliver(self, remote: Any) -> None:
         future = self._running.pop(remote)
@@ -133,7 +146,7 @@ class _Host(WorkerPlugin):  # type: ignore[misc]
 
 
 def _version() -> str:
-    return reader_stamp() + code_stamp("text", "learning", "packs", "deal", "analysis", "review")
+    return reader_stamp() + code_stamp("text", "learning", "packs", "deal", "analysis", "workers", "review")
 
 
 def _forward(name: str, task: _Sealed) -> bytes:

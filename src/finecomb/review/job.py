@@ -3,7 +3,8 @@
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from concurrent.futures import wait
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import date
 from importlib import import_module
 from itertools import chain
@@ -18,13 +19,13 @@ from finecomb.progress import Progress, silent
 from finecomb.reading import Entry, entries
 from finecomb.reading.plain import decode
 from finecomb.review import stages
-from finecomb.review.executor import Executor, WorkerLost
 from finecomb.review.inventory import Inventory, Stocktaking, outside_deals
 from finecomb.review.matching import path_of, same_rooms, settle_departures, settle_names
 from finecomb.review.plan import Plan, make_plan
-from finecomb.review.pool import Pool, fitting_jobs
 from finecomb.review.schedule import Schedule
 from finecomb.review.summary import Summary, conclude
+from finecomb.workers.executor import Executor, WorkerLost
+from finecomb.workers.pool import Pool, fitting_jobs
 
 Location = str | PathLike[str]
 
@@ -98,7 +99,7 @@ def _deal_folder(room: Path | None, deal: Location | None) -> Path:
     if deal is None:
         if room is None:
             raise UsageError(
-                "Name a room to review or, to work on the documents that a deal holds, that deal."
+                "Name a room to review. To work on the documents that a deal holds, pass --deal DIR."
             )
         deal = f"{_room_name(room)}.deal"
     folder = Path(deal).absolute()
@@ -155,11 +156,17 @@ def _executor(plan: Plan, jobs: int | None, cluster: str | None) -> Executor:
 
 
 def _entries(room: Path, deal: Path, plan: Plan, executor: Executor) -> Iterable[Entry]:
+    def attempt(function: Callable[..., Any], *arguments: Any) -> Any:
+        future = executor.submit(function, *arguments)
+        # Counting the slots raises once a cluster has had no worker for too long.
+        while executor.slots and not wait([future], timeout=0.5).done:
+            pass
+        return future.result()
+
     def isolate(function: Callable[..., Any], *arguments: Any) -> Any:
-        try:
-            return executor.submit(function, *arguments).result()
-        except WorkerLost:
-            return executor.submit(function, *arguments).result()
+        with suppress(WorkerLost):
+            return attempt(function, *arguments)
+        return attempt(function, *arguments)
 
     found = outside_deals(room, entries(room, skip=deal, passwords=plan.passwords, isolate=isolate))
     if (first := next(found, None)) is None:

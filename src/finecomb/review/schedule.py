@@ -17,8 +17,8 @@ from finecomb.errors import FinecombError
 from finecomb.progress import Progress
 from finecomb.reading import merge_scans, waiting_scans
 from finecomb.review import stages
-from finecomb.review.executor import Executor, TimedOut, WorkerLost
 from finecomb.review.plan import Plan, is_locked
+from finecomb.workers.executor import Executor, TimedOut, WorkerLost
 
 # A few tasks wait behind each worker, so that none idles while the writer stores results.
 _TASKS_A_SLOT = 12
@@ -156,7 +156,7 @@ class Schedule:
             self._share_scans(content, [page for page in waiting_scans(result) if page not in content.scans])
         else:
             intake.keep_scans(
-                content.hash, reader, {n: page for n, page in result.items() if not page.problem}
+                content.hash, reader, {n: page for n, page in result.items() if page.text or not page.problem}
             )
             self._add_scans(content, task.pages, result)
 

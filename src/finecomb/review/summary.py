@@ -86,8 +86,8 @@ def _with_chart(deal: Deal, summary: Summary, progress: Progress) -> Summary:
         if (proposal := analysis.proposed_target) and not any(
             each.target for each in analysis.sides.values()
         ):
-            problem = "No contract names the target" if analysis.targets else "The target is not set"
-            findings += (f'{problem}. If it is the party that recurs, add --target "{proposal.name}"',)
+            unset = "" if analysis.targets else "The target is not set. "
+            findings += (f'{unset}If the target is the party that recurs, add --target "{proposal.name}"',)
         path, notices = _put_in_place(deal, draft, last, _Written(stamp, file_hash(draft), findings))
     except AnalysisFault:
         _put_in_place(deal, draft, last, _Written(hash=file_hash(draft)))
