@@ -1,6 +1,7 @@
 """A later review: what it repeats, what it spares, and where the decisions end up."""
 
 import io
+import os
 import shutil
 import zipfile
 from email.message import EmailMessage
@@ -80,11 +81,9 @@ def test_an_unchanged_container_is_not_opened_again(run, room, monkeypatch):
     (mail := EmailMessage()).set_content("The lease is attached.")
     mail["From"], mail["To"], mail["Subject"] = "ann@example.com", "bob@example.com", "Lease"
     mail.add_attachment(contract(seed=4).encode(), "application", "octet-stream", filename="lease.txt")
-    make_room(
-        room, {"batch.zip": archive({"c.txt": contract(seed=3), "cut.zip": b"PK\3\4"}), "m.eml": bytes(mail)}
-    )
+    make_room(room, {"batch.zip": archive({"c.txt": contract(seed=3)}), "m.eml": bytes(mail)})
     first = records(run().deal)
-    assert {"batch.zip/c.txt", "batch.zip/cut.zip", "m.eml/lease.txt"} < set(first)
+    assert {"batch.zip/c.txt", "m.eml/lease.txt"} < set(first)
     with monkeypatch.context() as patch:
         patch.setattr("finecomb.reading.room.archive_members", None)
         patch.setattr("finecomb.reading.eml.eml_members", None)
@@ -93,6 +92,29 @@ def test_an_unchanged_container_is_not_opened_again(run, room, monkeypatch):
         assert records(run().deal)["moved.zip/c.txt"].problem is None
     changed = records(run(make_room(room, {"moved.zip": archive({"c.txt": contract(CONTROL)})})).deal)
     assert changed["moved.zip/c.txt"].states["change-of-control"] == "found"
+
+
+def test_a_member_that_the_disk_failed_to_give_is_tried_again(run, room, monkeypatch):
+    make_room(room, {"batch.zip": archive({"c.txt": contract(seed=3)})})
+    with monkeypatch.context() as patch:
+        patch.setattr("finecomb.reading.archive.extract", lambda *_: (room / "lost").read_bytes())
+        assert run().statuses == {"read": 2, "unreadable": 1}
+    assert run().statuses == {"read": 3}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody replace an open file")
+def test_an_archive_that_is_replaced_while_it_is_unpacked_is_opened_again(run, tmp_path):
+    room = make_room(
+        tmp_path, {"old.zip": archive({"a": contract()}), "new.zip": archive({"b": contract(seed=1)})}
+    )
+    os.utime(room / "old.zip", (0, 0))
+
+    def replace(stage, done, total):
+        if stage == "Listing files":
+            (room / "new.zip").replace(room / "old.zip")
+
+    run(room / "old.zip", progress=replace)
+    assert "old.zip/b" in records(run(room / "old.zip").deal)
 
 
 def test_a_missing_copy_is_made_again_from_its_container(run, room):

@@ -14,7 +14,7 @@ from finecomb.deal.originals import Listed, Listing, content_hash, file_hash
 from finecomb.document import Reading
 from finecomb.progress import Progress
 from finecomb.reading import Entry, File
-from finecomb.review.plan import Plan
+from finecomb.review.plan import Plan, is_locked
 from finecomb.workers.executor import Executor
 
 
@@ -74,11 +74,12 @@ class Stocktaking:
         if known and self._is_current(known):
             self._advance(len(known.files))
             return known.files
+        modified = _modified(entry.path)
         files = [self._keep(entry, file) for file in entry.files]
         if known and known.with_passwords and _opened(known.files) > _opened(files):
             # What a password once unlocked is not locked again.
             return known.files
-        self._note(entry, files)
+        self._note(entry, files, modified)
         return files
 
     def _earlier_listing(self, path: Path) -> Listing | None:
@@ -95,8 +96,11 @@ class Stocktaking:
         return file.hash in self._stamps and self._originals.holds(file.hash, file.size)
 
     def _is_current(self, listing: Listing) -> bool:
+        """A refused member that is not locked is tried again: the disk may have been at fault."""
         return listing.reader == self._plan.reader_stamp and all(
-            self._plan.has_read(self._stamps.get(file.hash)) for file in listing.files
+            self._plan.has_read(self._stamps.get(file.hash))
+            and (not file.refusal or is_locked(file.refusal.problem))
+            for file in listing.files
         )
 
     def _keep(self, entry: Entry, file: File) -> Listed:
@@ -113,24 +117,28 @@ class Stocktaking:
         self._advance(1)
         return listed
 
-    def _note(self, entry: Entry, files: list[Listed]) -> None:
-        """A file that was refused as a whole is tried again each time: it may only have been in use."""
+    def _note(self, entry: Entry, files: list[Listed], modified: int | None) -> None:
         if any(file.refusal and not file.inside for file in files):
             return
+        size, digest = files[0].size, files[0].hash
         with suppress(OSError):
-            first = files[0]
-            size, digest = (
-                (entry.path.stat().st_size, file_hash(entry.path))
-                if first.inside
-                else (first.size, first.hash)
-            )
-            self._listings.append(
-                Listing(size, digest, self._plan.reader_stamp, bool(self._plan.passwords), files)
-            )
+            if files[0].inside:
+                size, digest = entry.path.stat().st_size, file_hash(entry.path)
+            # An archive that was replaced while it was unpacked must be opened again.
+            if _modified(entry.path) == modified:
+                self._listings.append(
+                    Listing(size, digest, self._plan.reader_stamp, bool(self._plan.passwords), files)
+                )
 
     def _advance(self, files: int) -> None:
         self._count += files
         self._progress("Listing files", self._count, self._count + 1)
+
+
+def _modified(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns
+    return None
 
 
 def _opened(files: Iterable[Listed]) -> int:
