@@ -91,7 +91,7 @@ def test_a_document_is_checked_with_the_keyboard_alone(page, visit, deal):
 
 def test_a_reviewer_vouches_that_a_topic_has_no_other_passages(page, visit, deal):
     visit(TEXT, "?field=topic:change-of-control")
-    page.keyboard.press("c")
+    page.keyboard.type("ac")
     saved(page, "Confirmed: there are no others.")
     assert deal.record(TEXT).verified == ["change-of-control"]
     assert quotes(deal, TEXT, "change-of-control") == [CONTROL]

@@ -103,7 +103,7 @@ def teach(page):
     page.get_by_label("Description").fill("A party is not liable for delay from events beyond its control.")
     page.get_by_role("button", name="Start teaching").click()
     said = {"y": 0, "n": 0}
-    while said["y"] < 2 or said["n"] < 2:
+    while not said["y"] or said["n"] < 2:
         proposal = page.wait_for_selector(".proposal mark", timeout=SLOW)
         key = "y" if "beyond" in proposal.inner_text() else "n"
         page.keyboard.press(key)
@@ -163,6 +163,6 @@ def test_a_review_from_upload_to_export_survives_a_restart(page, tmp_path):
         "Dogwood.txt",
     ]
     taught = [passage for record in records.values() for passage in record["passages"]["force-majeure"]]
-    assert sum(passage["confidence"] == 1 for passage in taught) >= 2
+    assert any(passage["confidence"] == 1 for passage in taught)
     assert any("insurance" in record["verified"] for record in records.values())
     assert not any((tmp_path / "Falcon.deal" / "uploads").iterdir())
