@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from PIL import Image, ImageFilter, ImageOps
 
@@ -128,3 +129,17 @@ def test_a_scanned_redline_is_marked_and_keeps_its_words(y, status):
 def test_a_picture_in_a_pdf_is_held_to_the_limit_on_pixels(monkeypatch):
     monkeypatch.setattr(limits, "MAX_PIXELS", 1_000)
     assert "the limit is 1,000" in read(pdf(scanned())).problem
+
+
+def test_serifs_that_join_on_a_coarse_scan_are_no_redline(shared):
+    (page,) = read_scans((shared / "files" / "cuad_mixed_image_pages.pdf").read_bytes(), [12]).values()
+    assert page.problem is None
+    assert "Minimum distributions" in page.text
+
+
+def test_a_page_too_blurred_to_read_is_reported_as_lost():
+    page = page_picture(pdf(column(CLAUSE * 5, 20, 30), size=(250, 250)), 1, width=600)
+    soft = np.asarray(page.convert("L").filter(ImageFilter.GaussianBlur(1.9)))
+    reading = read(saved(Image.fromarray(soft + np.random.default_rng(0).normal(0, 35, soft.shape) > 165)))
+    assert reading.status == "partial"
+    assert "too faint or blurred" in reading.problem

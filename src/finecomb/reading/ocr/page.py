@@ -18,6 +18,11 @@ from finecomb.reading.ocr.struck import is_struck
 
 _LEAST_CONFIDENCE = 0.5
 """Below this a line is a signature or a smudge. It is left out, and still lowers the page's confidence."""
+_LEGIBLE = 0.8
+"""On a page with less confidence, most words are wrong or missing."""
+_PARAGRAPH = 150
+"""The length of about four full lines, in their heights. Signatures alone make no page illegible."""
+_ILLEGIBLE = "it is too faint or blurred, or handwritten"
 _CLEARLY_UPRIGHT = 0.96
 _INKED = 0.02
 """A page with no lines to be found, and more of it dark than this, is not blank but illegible."""
@@ -51,13 +56,12 @@ def read_page(image: Image, typed: Sequence[tuple[str, Rect]] = ()) -> Page:
                 round(edge, 4) for edge in turn(_scaled(rect, 1 / columns, 1 / rows), -quarters)
             )
             words.append((start + word.start(), start + word.end(), left, top, right, bottom))
-    struck = any(is_struck(cut_out(pixels, strip)) for strip in strips if strip.upright)
-    return Page(
-        compose(lines),
-        problem=STRUCK if struck else None,
-        ocr_confidence=_confidence(seen, sum(len(text) for text, _ in known)),
-        words=tuple(words),
-    )
+    confidence, problem = _confidence(seen, sum(len(text) for text, _ in known)), None
+    if sum(strip.length / strip.height for strip in strips) > _PARAGRAPH and (confidence or 0) < _LEGIBLE:
+        problem = _ILLEGIBLE
+    elif any(is_struck(cut_out(pixels, strip)) for strip in strips if strip.upright):
+        problem = STRUCK
+    return Page(compose(lines), confidence, problem, tuple(words))
 
 
 def _upright(pixels: Pixels) -> tuple[Pixels, list[Strip], int]:

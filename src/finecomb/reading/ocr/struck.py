@@ -5,8 +5,8 @@ import numpy as np
 
 from finecomb.reading.ocr.detect import Pixels
 
-_SHORTEST = 1.5
-"""In the line's heights, which is about four letters. Serifs and blots join over less."""
+_SHORTEST = 3
+"""In the line's heights, which is about eight letters. On a coarse scan, serifs join over less."""
 _HIGHEST, _LOWEST = 0.35, 0.68
 _THICKEST = 0.17
 _LETTERED = (0.15, 0.7)
