@@ -3,9 +3,12 @@
 python benchmarks/interfaces.py                  the first 5 and 50 EDGAR filings, which no pack learned from
 python benchmarks/interfaces.py --large 255      all of them
 python benchmarks/interfaces.py --room FOLDER    your own files
+
+Training and evaluating take as many of CUAD's contracts as the room has files. The app does neither.
 """
 
 import argparse
+import json
 import os
 import shutil
 import subprocess
@@ -22,10 +25,14 @@ from review import CUAD, FINECOMB
 
 from finecomb.analysis import analyse
 from finecomb.deal import Change, Deal
+from finecomb.evaluate import evaluate_pack
 from finecomb.export import EXTENSIONS, export
+from finecomb.labels import load_labels
+from finecomb.packs.storage import load_pack
 from finecomb.reading import read, unpack
 from finecomb.review import review
 from finecomb.text.assemble import assemble
+from finecomb.train import train
 
 QUERY = "change of control"
 SMALL = 5
@@ -33,7 +40,7 @@ SMALL = 5
 Jobs = dict[str, Callable[[], object]]
 
 
-def api_jobs(room: Path, folder: Path) -> Jobs:
+def api_jobs(room: Path, folder: Path, known: Path, unseen: Path) -> Jobs:
     def opened(job: Callable[[Deal], object]) -> None:
         with Deal.open(folder) as deal:
             job(deal)
@@ -53,10 +60,12 @@ def api_jobs(room: Path, folder: Path) -> Jobs:
         "Search": partial(opened, lambda deal: deal.search(QUERY)),
         "Save a decision": partial(opened, note),
         **{f"Export {each}": partial(export, folder, folder / f"out{each}") for each in EXTENSIONS},
+        "Train": lambda: train(load_labels([known]), folder / "own"),
+        "Evaluate": lambda: evaluate_pack(load_labels([unseen]), load_pack(folder / "own")),
     }
 
 
-def command_jobs(room: Path, folder: Path) -> Jobs:
+def command_jobs(room: Path, folder: Path, known: Path, unseen: Path) -> Jobs:
     def command(*arguments: object) -> Callable[[], object]:
         return partial(
             subprocess.run, [*FINECOMB, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL
@@ -69,6 +78,8 @@ def command_jobs(room: Path, folder: Path) -> Jobs:
         "Flag for another structure": command("review", "--deal", folder, "--structure", "asset"),
         "Search": command("search", folder, QUERY),
         **{f"Export {each}": command("export", folder, folder / f"out{each}") for each in EXTENSIONS},
+        "Train": command("train", known, "--out", folder / "own"),
+        "Evaluate": command("evaluate", unseen, "--pack", folder / "own"),
     }
 
 
@@ -139,11 +150,25 @@ def timed(jobs: Jobs) -> dict[str, float]:
     return seconds
 
 
+def write_labels(count: int, work: Path) -> list[Path]:
+    """Two files of so many labelled contracts, one to train on and one to evaluate on."""
+    contracts = json.loads((CUAD / "train.json").read_bytes())["data"]
+    count = min(count, len(contracts) // 2)
+    paths = [work / "known.json", work / "unseen.json"]
+    for path, part in zip(paths, (contracts[:count], contracts[-count:]), strict=True):
+        path.write_text(json.dumps({"data": part}), encoding="utf-8")
+    return paths
+
+
 def measure(files: list[Path], work: Path) -> list[dict[str, float]]:
     (room := work / "room").mkdir(parents=True)
     for number, path in enumerate(files):
         shutil.copyfile(path, room / f"{number:05}{path.suffix}")
-    columns = [timed(api_jobs(room, work / "api")), timed(command_jobs(room, work / "command"))]
+    labels = write_labels(len(files), work)
+    columns = [
+        timed(api_jobs(room, work / "api", *labels)),
+        timed(command_jobs(room, work / "command", *labels)),
+    ]
     with connected(work / "http") as client:
         return [*columns, timed(http_jobs(room, work / "http", client))]
 
@@ -158,7 +183,7 @@ def main() -> None:
     rooms = files[:SMALL], files[: options.large]
     with tempfile.TemporaryDirectory() as name:
         # The first review after an install compiles the kernels, and the first calls import their libraries.
-        timed(api_jobs(files[0], Path(name, "warm")))
+        timed(api_jobs(files[0], Path(name, "warm"), *write_labels(SMALL, Path(name))))
         columns = [column for at, room in enumerate(rooms) for column in measure(room, Path(name, str(at)))]
     titles = [f"{len(room)} files: {each}" for room in rooms for each in ("Python", "command", "HTTP")]
     print(f"| Seconds | {' | '.join(titles)} |\n|---|{'---:|' * len(titles)}")

@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -128,23 +129,31 @@ def row(work: str, value: float, beside: str, other: float, target: str, *, unit
     )
 
 
-def whole_reviews(work: Path, pack: Path, copies: int) -> None:
+def whole_reviews(work: Path, pack: Path, copies: int, rounds: int) -> None:
+    """Each way's best time. The ways take turns, so that a busy moment falls on all alike."""
     room, deal = pdf_room(work / "pdf", copies), work / "deal"
-    bare = bare_extraction(room)
-    paper = review(room, deal, "--pack", pack, "--jobs", 2).seconds
-    row(
-        f"{len(list(room.iterdir()))} text PDFs to the chart, `crf-pa`",
-        paper,
-        "bare pypdfium2",
-        bare,
-        "at most 2.5",
-    )
-    default = review(room, deal, "--jobs", 2).seconds
+    times = defaultdict(list)
+    for _ in range(rounds):
+        times["bare"].append(bare_extraction(room))
+        for name, options in (("`crf-pa`", ("--pack", pack)), ("default packs", ())):
+            for way, jobs in (("one", 1), ("two", 2), ("again", 2)):
+                times[name, way].append(
+                    review(room, deal, *options, "--jobs", jobs, fresh=way != "again").seconds
+                )
+    best = {way: min(seconds) for way, seconds in times.items()}
+    paper, default = best["`crf-pa`", "two"], best["default packs", "two"]
+    title = f"{len(list(room.iterdir()))} text PDFs to the chart, `crf-pa`"
+    row(title, paper, "bare pypdfium2", best["bare"], "at most 2.5")
     row("The same, default packs", default, "the row above", paper, "at most 5")
-    second = review(room, deal, "--jobs", 2, fresh=False).seconds
-    row("A second review, default packs", second, "the first", default, "30 times as fast")
-    one = review(room, deal, "--pack", pack, "--jobs", 1).seconds
-    row("Two jobs, `crf-pa`", paper, "one job", one, "1.8 times as fast")
+    for name in ("`crf-pa`", "default packs"):
+        row(f"Two jobs, {name}", best[name, "two"], "one job", best[name, "one"], "1.8 times as fast")
+        row(
+            f"A second review, {name}",
+            best[name, "again"],
+            "the first",
+            best[name, "two"],
+            "30 times as fast",
+        )
 
 
 def start_up(work: Path, short: Path) -> None:
@@ -172,6 +181,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--pack", type=Path, help="a crf-pa pack, to save training one")
     parser.add_argument("--copies", type=int, default=1)
+    parser.add_argument("--rounds", type=int, default=3, help="of which the best counts")
     parser.add_argument("--scale", type=int, metavar="N", help="compare N documents with ten times as many")
     options = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
@@ -186,7 +196,7 @@ def main() -> None:
         review(short, work / "deal")
         review(short, work / "deal", "--pack", pack)
         print("| Work | Measured | Beside | Measured | Ratio | Target |\n|---|---|---|---|---|---|")
-        whole_reviews(work, pack, options.copies)
+        whole_reviews(work, pack, options.copies, options.rounds)
         start_up(work, short)
         if options.scale:
             scale(work, pack, options.scale)

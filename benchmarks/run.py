@@ -25,7 +25,7 @@ class Benchmark(NamedTuple):
 
 
 BENCHMARKS = {
-    "review": Benchmark("Whole reviews", "--copies 8 --scale 2000"),
+    "review": Benchmark("Whole reviews", "--copies 8 --rounds 1 --scale 2000"),
     "interfaces": Benchmark("The Python API, the command line and HTTP", "--large 255"),
     "reading": Benchmark("Reading text PDFs"),
     "ocr": Benchmark("OCR", "--pages 30"),
