@@ -138,8 +138,8 @@ def test_serifs_that_join_on_a_coarse_scan_are_no_redline(shared):
 
 
 def test_a_page_too_blurred_to_read_is_reported_as_lost():
-    page = page_picture(pdf(column(CLAUSE * 5, 20, 30), size=(250, 250)), 1, width=600)
+    page = page_picture(pdf(column(CLAUSE * 10, 20, 30), size=(250, 450)), 1, width=600)
     soft = np.asarray(page.convert("L").filter(ImageFilter.GaussianBlur(1.9)))
-    reading = read(saved(Image.fromarray(soft + np.random.default_rng(0).normal(0, 35, soft.shape) > 165)))
+    reading = read(saved(Image.fromarray(soft + np.random.default_rng(0).normal(0, 25, soft.shape) > 165)))
     assert reading.status == "partial"
     assert "too faint or blurred" in reading.problem

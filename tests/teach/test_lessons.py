@@ -280,5 +280,5 @@ def test_a_proposal_from_a_file_that_has_been_replaced_is_neither_saved_nor_made
     opened(breach_room(40) | {proposal.name: contract(*FILLER, seed=99)})
     with pytest.raises(Conflict, match="was replaced"):
         lesson.decide(proposal, True, by="Ann")
-    assert not deal.decided_names()
+    assert not any(map(deal.decisions, deal.names()))
     assert "personal data" in lesson.proposal().text

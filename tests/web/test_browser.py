@@ -122,7 +122,7 @@ def test_a_cell_of_the_chart_opens_its_evidence_and_follows_a_decision(page, vis
     expect(page.locator("#drawer blockquote")).to_have_text(CONTROL)
     page.keyboard.press("x")
     expect(page.locator("#chart .current")).to_have_text("Checked: absent")
-    assert deal.decided_names() == [TEXT]
+    assert list(filter(deal.decisions, deal.names())) == [TEXT]
 
 
 def test_scrolling_skips_no_row_after_a_decision_takes_one_out_of_the_filter(page, visit, deal):
@@ -165,7 +165,7 @@ def test_a_page_from_before_a_restart_says_that_its_edit_was_not_saved(page, vis
     status.select_option("needed")
     expect(page.locator("#toast")).to_contain_text("restarted, so nothing was saved")
     expect(status).to_have_attribute("data-edited", "")
-    assert not deal.decided_names()
+    assert not any(map(deal.decisions, deal.names()))
 
 
 def test_markup_in_a_document_its_name_or_a_note_is_shown_as_text(page, visit):

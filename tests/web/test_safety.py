@@ -37,7 +37,7 @@ def test_nothing_is_served_without_the_token(client, deal, token):
         assert response.status_code == 401
         assert "small" not in response.text and "set-cookie" not in response.headers
     assert client.post(**ask(deal, "a/supply.txt", ABSENT), params=params).status_code == 401
-    assert not deal.decided_names()
+    assert not any(map(deal.decisions, deal.names()))
 
 
 def test_a_token_dies_with_its_server(deal):
@@ -72,7 +72,7 @@ def test_another_host_is_refused_even_with_the_token(client, server, host):
 def test_another_origin_is_refused(client, deal, headers):
     assert client.get("chart", headers=headers).status_code == 403
     assert client.post(**ask(deal, "a/supply.txt", ABSENT), headers=headers).status_code == 403
-    assert not deal.decided_names()
+    assert not any(map(deal.decisions, deal.names()))
 
 
 def test_every_response_has_the_strict_policy_and_is_not_cached(client):

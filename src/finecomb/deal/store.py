@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from finecomb.deal import documents
 from finecomb.deal.database import FILE, Database
 from finecomb.deal.decisions import Change, Conflict, Decision, check_change, make_decision, versions
-from finecomb.deal.documents import ENTRIES, Entry, find_entry, load_result, load_text
+from finecomb.deal.documents import find_entry, load_result, load_text
 from finecomb.deal.intake import Intake
 from finecomb.deal.originals import Originals
 from finecomb.deal.rows import Clause, Row
@@ -185,11 +185,6 @@ class Deal:
     def decisions(self, name: str) -> list[Decision]:
         """All that were ever made on a document, oldest first. `Decision.stands` tells which apply."""
         return self._reviewed(name)[1]
-
-    def decided_names(self) -> list[str]:
-        """The documents on which anyone has made a decision."""
-        found = self.database.all(f"{ENTRIES} WHERE id IN (SELECT document FROM decisions) ORDER BY name")
-        return [Entry(*entry).name for entry in found]
 
     def decide(self, name: str, change: Change, *, by: str, version: int | None = None) -> Decision:
         """Save a decision at once. With the cell's `version` as last seen, a newer edit raises `Conflict`."""
