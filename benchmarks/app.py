@@ -26,7 +26,8 @@ import pypdfium2
 from playwright.sync_api import Page, sync_playwright
 
 from finecomb.deal import Change, Deal
-from finecomb.deal.intake import Outcome, content_hash
+from finecomb.deal.intake import Outcome
+from finecomb.deal.originals import content_hash
 from finecomb.review import review
 
 CUAD = Path(__file__).resolve().parents[2] / "shared" / "data" / "cuad"

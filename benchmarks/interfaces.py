@@ -67,9 +67,8 @@ def api_jobs(room: Path, folder: Path, known: Path, unseen: Path) -> Jobs:
 
 def command_jobs(room: Path, folder: Path, known: Path, unseen: Path) -> Jobs:
     def command(*arguments: object) -> Callable[[], object]:
-        return partial(
-            subprocess.run, [*FINECOMB, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL
-        )
+        words = [*FINECOMB, *map(str, arguments)]
+        return partial(subprocess.run, words, check=True, capture_output=True, cwd=room.parent)
 
     return {
         "Read": command("read", room),

@@ -20,7 +20,8 @@ import numpy as np
 from sentence_chains import load_cuad, measure_found, print_table
 
 from finecomb.deal import Deal
-from finecomb.deal.intake import Outcome, Stamp, content_hash
+from finecomb.deal.intake import Outcome, Stamp
+from finecomb.deal.originals import content_hash
 from finecomb.document import Reading
 from finecomb.labels import read_fields
 from finecomb.learning.arrays import Bools

@@ -3,8 +3,6 @@
 import re
 from contextlib import suppress
 
-import chardet
-
 from finecomb.document import PAGE_BREAK, Page, Reading
 from finecomb.reading import limits
 
@@ -20,6 +18,8 @@ def decode(data: bytes, declared: str = "") -> str:
     if not _OFTEN_MISDECLARED.match(declared):
         with suppress(LookupError, ValueError):
             return data.decode(declared)
+    import chardet  # A tenth of the time of reviewing an unchanged room.
+
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=max(len(data), 1))
     return data.decode(found["encoding"] or "cp1252", errors="replace")
 
