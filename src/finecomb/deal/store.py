@@ -15,7 +15,7 @@ from finecomb.deal.database import FILE, Database
 from finecomb.deal.decisions import Change, Conflict, Decision, check_change, make_decision, versions
 from finecomb.deal.documents import find_entry, load_result, load_text
 from finecomb.deal.intake import Intake
-from finecomb.deal.originals import Originals
+from finecomb.deal.originals import Originals, content_hash
 from finecomb.deal.rows import Clause, Row
 from finecomb.deal.search import Hits, search
 from finecomb.deal.settings import Settings
@@ -158,11 +158,12 @@ class Deal:
         if not source.size:
             return b""
         path = self.originals.path(source.hash)
-        if not self.originals.is_intact(source.hash):
+        data = path.read_bytes() if path.is_file() else b""
+        if content_hash(data) != source.hash:
             raise FinecombError(
                 f"The deal's copy of {name} is missing or damaged. Delete {path} and review again."
             )
-        return path.read_bytes()
+        return data
 
     def clauses(self, topic: str, *, limit: int = -1, offset: int = 0) -> list[Clause]:
         """One topic straight down the room."""

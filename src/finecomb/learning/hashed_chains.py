@@ -28,6 +28,8 @@ class _Table(NamedTuple):
     columns: NDArray[np.uint16]
     weights: Floats
     dense: Floats
+    blocks: int
+    """How many rows of `dense` hold one weight for each chain."""
 
 
 class HashedChains(Struct, frozen=True, dict=True):
@@ -76,8 +78,7 @@ class HashedChains(Struct, frozen=True, dict=True):
     def tag(self, rows: Rows, bounds: Offsets | Ints) -> tuple[Bools, Floats]:
         """The best path and the marginals, for rows of hashed features."""
         vocabulary, table = self._unpacked
-        chains = len(self.transitions)
-        scores = _score(rows.indptr, vocabulary.find(rows.indices), table, -(-chains // LANES))[:, :chains]
+        scores = _score(rows.indptr, vocabulary.find(rows.indices), table)[:, : len(self.transitions)]
         return best_paths(scores, bounds, self.transitions), marginals_of(scores, bounds, self.transitions)
 
     @cached_property
@@ -95,7 +96,8 @@ class HashedChains(Struct, frozen=True, dict=True):
         dense = lanes.zeros(count * blocks)
         _spread(runs[full], self.columns, weights, dense.reshape(count, blocks * LANES))
         runs[full, 0], runs[full, 1] = np.arange(count) * blocks, -1
-        return Vocabulary(self.keys), _Table(runs.take(self.key_rows, axis=0), self.columns, weights, dense)
+        table = _Table(runs.take(self.key_rows, axis=0), self.columns, weights, dense, blocks)
+        return Vocabulary(self.keys), table
 
 
 @kernel
@@ -106,9 +108,9 @@ def _spread(runs: Ints, columns: NDArray[np.uint16], weights: Floats, dense: Flo
 
 
 @kernel
-def _score(indptr: Offsets, places: Ints, table: _Table, blocks: int) -> Floats:
+def _score(indptr: Offsets, places: Ints, table: _Table) -> Floats:
     """Each row's sum of weights. `places` has each feature's place among the keys, or -1."""
-    runs, columns, weights, dense = table
+    runs, columns, weights, dense, blocks = table
     scores = np.zeros((len(indptr) - 1, blocks * LANES), np.float32)
     sums = np.zeros((blocks, LANES), np.float32)
     # Fetched in a loop of their own, the cache misses overlap.

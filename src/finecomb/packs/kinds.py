@@ -11,7 +11,7 @@ from finecomb.document import Document
 from finecomb.learning.arrays import Floats, Hashes, Ints
 from finecomb.learning.sparse import Rows, Vocabulary, join, multiply, stack
 from finecomb.packs.titles import OPENING, captions, titles
-from finecomb.packs.words import hashes_of, phrase_starts
+from finecomb.packs.words import among, hashes_of, phrase_starts
 from finecomb.text.features import ngrams
 from finecomb.text.tokens import Tokens
 
@@ -137,7 +137,7 @@ def _reads_as_contract(tokens: Tokens, *, titled: bool) -> bool:
 
 
 def _count(tokens: Tokens, words: str) -> int:
-    return int(np.isin(tokens.folded[:_BODY], list(hashes_of(words))).sum())
+    return int(among(tokens.folded[:_BODY], words.split()).sum())
 
 
 def _features(tokens: Tokens, title: Hashes) -> Rows:

@@ -44,6 +44,11 @@ def deal_path(request: Request, key: str) -> str:
     return f"{request.app.state.root}/deals/{quote(key, safe='')}"
 
 
+def next_offset(offset: int, size: int, total: int) -> int | None:
+    """Where the next part of a long list starts, if there is one."""
+    return offset + size if offset + size < total else None
+
+
 def _amended(request: Request, **changes: object) -> str:
     """This request's query with some values replaced. An empty one is left out."""
     values: dict[str, object] = {key: request.query_params.getlist(key) for key in request.query_params}

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from finecomb.errors import UsageError
 from finecomb.export.names import safe_parts
-from finecomb.reading import unpack
+from finecomb.reading import entries
 
 _COMPLETE = "complete"
 _DAY = 24 * 60 * 60
@@ -42,7 +42,7 @@ class Uploads:
             raise UsageError(f"{name} could not be saved: {error.strerror}.") from error
 
     def complete(self, batch: str) -> None:
-        if next(unpack(self._room(batch)), None) is None:
+        if next(entries(self._room(batch)), None) is None:
             self.abandon(batch)
             raise UsageError("There are no documents among those files.")
         self._room(batch).with_name(_COMPLETE).touch()

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from finecomb.analysis import quote_all
 from finecomb.web.given import Offset, TheDesk
-from finecomb.web.pages import render
+from finecomb.web.pages import next_offset, render
 
 router = APIRouter()
 
@@ -18,7 +18,8 @@ def flags(
     analysis = desk.analysis()
     asked = (each for each in analysis.issues if each.rule.id == rule or each.rule.severity == severity)
     issue = next(asked, next(iter(analysis.issues), None))
-    shown = issue.flags[offset : offset + FLAGS] if issue else ()
+    listed = issue.flags if issue else ()
+    shown = listed[offset : offset + FLAGS]
     return render(
         request,
         "parts/flag_list.html" if offset else "flags.html",
@@ -27,5 +28,5 @@ def flags(
         issue=issue,
         flags=shown,
         quotes=quote_all(desk.deal, (cite for flag in shown for cite in flag.cites)),
-        more=offset + FLAGS if issue and offset + FLAGS < len(issue.flags) else None,
+        more=next_offset(offset, FLAGS, len(listed)),
     )

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from finecomb.export.chart import LEADING
 from finecomb.web.cells import cell_of
 from finecomb.web.given import Offset, TheDesk
-from finecomb.web.pages import render
+from finecomb.web.pages import next_offset, render
 
 router = APIRouter()
 
@@ -56,5 +56,5 @@ def requests(
         room=desk.room(),
         show=show,
         listed=listed[offset : offset + ROWS],
-        more=offset + ROWS if offset + ROWS < len(listed) else None,
+        more=next_offset(offset, ROWS, len(listed)),
     )

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from finecomb.web.given import Offset, TheDesk
-from finecomb.web.pages import render
+from finecomb.web.pages import next_offset, render
 
 router = APIRouter()
 
@@ -23,5 +23,5 @@ def search(request: Request, desk: TheDesk, q: str = "", topic: str = "", offset
         room=room,
         unread=sum(row.status in ("unreadable", "partial") for row in room.rows),
         poor=sum(row.status == "read" and not row.read_in_full for row in room.rows),
-        more=offset + HITS if offset + HITS < found.total else None,
+        more=next_offset(offset, HITS, found.total),
     )
