@@ -1,9 +1,10 @@
 """The same jobs through the Python API, the command line and HTTP, on a small room and a large one.
 
-python benchmarks/interfaces.py                  the first 5 and 50 EDGAR filings, which no pack learned from
+python benchmarks/interfaces.py                  the first 5 and 50 EDGAR filings
 python benchmarks/interfaces.py --large 255      all of them
 python benchmarks/interfaces.py --room FOLDER    your own files
 
+The built-in packs learned from these filings, so they serve only for timing.
 Training and evaluating take as many of CUAD's contracts as the room has files. The app does neither.
 """
 
