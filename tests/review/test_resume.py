@@ -203,6 +203,18 @@ def test_finishing_one_batch_does_not_finish_another(run, room, tmp_path):
         assert deal.finished()
 
 
+def test_a_batch_that_stored_nothing_is_missed_until_it_has_moved(run, tmp_path):
+    run()
+    batch = make_room(tmp_path / "week 2", {"d.txt": contract(seed=4)})
+    with pytest.raises(KeyboardInterrupt):
+        run(batch, progress=stop_at("Listing files"))
+    summary = run()
+    with Deal.open(summary.deal) as deal:
+        assert not deal.finished() and str(batch) in summary.notices[-1]
+        run(batch.rename(tmp_path / "second week"))
+        assert deal.finished()
+
+
 def test_a_deal_never_hides_a_folder_of_the_rooms_own_files(run, room):
     with pytest.raises(UsageError, match="would not be reviewed"):
         run(room, room / "b")

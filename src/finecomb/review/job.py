@@ -246,8 +246,9 @@ def _finish(deal: Deal, room: str) -> list[str]:
     """Note that this review is done, and name the other rooms that still lack files."""
     waiting = deal.intake.unfinished() - {room, ""}
     if room and waiting:
-        # A room with no document in the deal has moved, or was named by mistake.
-        waiting &= {place.room for place in deal.intake.placements().values()}
+        # A room that is gone, and has no document in the deal, has moved.
+        held = {place.room for place in deal.intake.placements().values()}
+        waiting = {each for each in waiting if each in held or path_of(each).exists()}
     deal.intake.set_unfinished(waiting)
     return [
         f"The review of {path_of(each)} did not finish, so files may be missing. Review that room again."
